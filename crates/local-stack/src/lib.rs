@@ -1,0 +1,29 @@
+//! PostgreSQL and Apache Kafka on this machine, for `ordersaga up` and for the tests.
+//!
+//! Both servers listen on loopback only and keep their data between starts. They run as child processes that
+//! cannot outlive this one or, where the programs are missing, as containers. Nothing here belongs to a tokio
+//! runtime, so [`Servers`] may be started on one runtime and used from others.
+
+mod container;
+mod error;
+mod folder;
+mod host;
+mod kafka;
+mod ports;
+mod postgres;
+mod process;
+mod programs;
+mod servers;
+mod wait;
+
+pub use error::Error;
+pub use folder::DataFolder;
+pub use kafka::Kafka;
+pub use nix::sys::signal::Signal;
+pub use ports::{free_port, require_free_port};
+pub use postgres::Postgres;
+pub use process::Child;
+pub use servers::{Options, Servers};
+
+/// Hears what is being done, in words for the person who waits.
+type Progress<'a> = &'a (dyn Fn(&str) + Sync);

@@ -1,0 +1,113 @@
+//! A single-node Apache Kafka (KRaft) on loopback.
+
+mod jars;
+mod local;
+mod probe;
+mod settings;
+
+pub(crate) use self::jars::are_cached as jars_are_cached;
+use self::local::Installation;
+use self::settings::Settings;
+use crate::Progress;
+use crate::container::{Container, Spec};
+use crate::error::Error;
+use crate::folder::DataFolder;
+use crate::host::Host;
+use crate::servers::Means;
+
+const NAME: &str = "Kafka";
+const VERSION: &str = "4.3.2";
+const IMAGE: (&str, &str) = ("apache/kafka", "4.3.0");
+
+/// Any 16 bytes in base64 will do for a node that never meets another. It also outlasts a wipe, so that running
+/// clients find the cluster they knew, with its topics gone.
+const CLUSTER_ID: &str = "b3JkZXJzYWdhLWxvY2FsIQ";
+
+pub struct Kafka {
+    pub(crate) host: Host,
+    /// Absent in a container, whose image formats its own storage.
+    installation: Option<Installation>,
+    port: u16,
+}
+
+impl Kafka {
+    pub(crate) async fn start(
+        means: &Means,
+        folder: &DataFolder,
+        port: u16,
+        progress: Progress<'_>,
+    ) -> Result<Self, Error> {
+        let (host, installation) = match means {
+            Means::Programs(programs) => {
+                let installation = Installation::prepare(programs, folder, port, progress).await?;
+                (Host::Process(installation.server()), Some(installation))
+            }
+            Means::Containers { name_prefix } => (Host::Container(container(name_prefix, port)), None),
+        };
+        progress("Starting Kafka");
+        let kafka = Self { host, installation, port };
+        kafka.launch().await?;
+        progress("Kafka is ready");
+        Ok(kafka)
+    }
+
+    /// The value for `bootstrap.servers`.
+    pub fn brokers(&self) -> String {
+        format!("127.0.0.1:{}", self.port)
+    }
+
+    /// A crash: `kill -9`.
+    pub async fn kill(&self) -> Result<(), Error> {
+        self.host.kill().await
+    }
+
+    /// Starts it again on the same port and data, after a clean stop if it still runs. Returns when it answers.
+    pub async fn restart(&self) -> Result<(), Error> {
+        self.host.stop().await;
+        self.launch().await
+    }
+
+    /// Kills it, deletes every topic and offset, and starts it again on the same port.
+    pub async fn wipe(&self) -> Result<(), Error> {
+        self.kill().await?;
+        if let Some(installation) = &self.installation {
+            installation.delete_data()?;
+        }
+        if let Host::Container(container) = &self.host {
+            container.delete_data().await?;
+        }
+        self.launch().await
+    }
+
+    /// A hang: connections stay open, and nothing is answered until [`Kafka::thaw`].
+    pub fn freeze(&self) -> Result<(), Error> {
+        self.host.set_frozen(true)
+    }
+
+    pub fn thaw(&self) -> Result<(), Error> {
+        self.host.set_frozen(false)
+    }
+
+    async fn launch(&self) -> Result<(), Error> {
+        if let Some(installation) = &self.installation {
+            installation.format().await?;
+        }
+        self.host.start(|| probe::answers(self.port)).await
+    }
+}
+
+fn container(name_prefix: &str, host_port: u16) -> Container {
+    // The image declares this path as its volume, but writes under /tmp unless `log.dirs` names it.
+    let data_path = "/var/lib/kafka/data";
+    let settings = Settings { listen: ":9092", client_port: host_port, controller_port: 9093, data_path };
+    Container::new(Spec {
+        server: NAME,
+        name: format!("{name_prefix}-kafka"),
+        image: IMAGE,
+        command: Vec::new(),
+        environment: settings.as_variables().chain([("CLUSTER_ID".to_owned(), CLUSTER_ID.to_owned())]).collect(),
+        data_path,
+        port: 9092,
+        host_port,
+    })
+}

@@ -1,0 +1,10 @@
+//! Child processes that never outlive this one, however it ends.
+
+mod child;
+mod log;
+mod server;
+mod watchdog;
+
+pub use child::Child;
+pub(crate) use server::{Recipe, Server};
+pub(crate) use watchdog::Watchdog;

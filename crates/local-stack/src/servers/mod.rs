@@ -1,0 +1,101 @@
+use std::path::PathBuf;
+
+use crate::container::ping_engine;
+use crate::error::Error;
+use crate::folder::DataFolder;
+use crate::kafka::{self, Kafka};
+use crate::ports;
+use crate::postgres::{self, Postgres};
+use crate::programs::Programs;
+
+/// The file that ties a data folder to its containers and volumes.
+const CONTAINERS_ID: &str = "containers-id";
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub data_dir: PathBuf,
+    /// Use containers even if the programs are installed.
+    pub containers: bool,
+    /// `None` picks a free port.
+    pub postgres_port: Option<u16>,
+    /// `None` picks a free port.
+    pub kafka_port: Option<u16>,
+}
+
+impl Options {
+    pub fn new(data_dir: impl Into<PathBuf>) -> Self {
+        Self { data_dir: data_dir.into(), containers: false, postgres_port: None, kafka_port: None }
+    }
+}
+
+/// One PostgreSQL and one Kafka. Dropping this ends both at once; [`Servers::stop`] ends them cleanly.
+pub struct Servers {
+    pub postgres: Postgres,
+    pub kafka: Kafka,
+    // Last, so that the lock is dropped after the servers.
+    _folder: DataFolder,
+}
+
+/// What the servers are run with.
+pub(crate) enum Means {
+    Programs(Programs),
+    Containers { name_prefix: String },
+}
+
+impl Servers {
+    /// Starts both servers side by side, and returns when both answer their clients.
+    pub async fn start(options: &Options, progress: impl Fn(&str) + Sync) -> Result<Self, Error> {
+        Self::start_in(DataFolder::lock(&options.data_dir).await?, options, progress).await
+    }
+
+    /// Like [`Servers::start`], for a caller that has locked `options.data_dir` already.
+    pub async fn start_in(
+        folder: DataFolder,
+        options: &Options,
+        progress: impl Fn(&str) + Sync,
+    ) -> Result<Self, Error> {
+        let means = choose_means(&folder, options.containers).await?;
+        let postgres_port = ports::choose("PostgreSQL", options.postgres_port, "--postgres-port").await?;
+        let kafka_port = ports::choose("Kafka", options.kafka_port, "--kafka-port").await?;
+        let (postgres, kafka) = tokio::try_join!(
+            Postgres::start(&means, &folder, postgres_port, &progress),
+            Kafka::start(&means, &folder, kafka_port, &progress),
+        )?;
+        Ok(Self { postgres, kafka, _folder: folder })
+    }
+
+    /// Fails, with the end of its log, if either server has ended.
+    pub async fn ensure_running(&self) -> Result<(), Error> {
+        self.postgres.host.ensure_running().await?;
+        self.kafka.host.ensure_running().await
+    }
+
+    pub async fn stop(&self) {
+        tokio::join!(self.postgres.host.stop(), self.kafka.host.stop());
+    }
+}
+
+/// A folder stays with the means that first filled it: with the other, its data would seem to have vanished.
+async fn choose_means(folder: &DataFolder, containers: bool) -> Result<Means, Error> {
+    let local_data = postgres::version_of_data(folder);
+    if containers || folder.path().join(CONTAINERS_ID).exists() {
+        if local_data.is_some() {
+            return Err(Error::FolderNotForContainers(folder.path().to_owned()));
+        }
+        ping_engine().await.map_err(Error::NoDockerEngine)?;
+    } else {
+        let missing = match Programs::find(local_data, !kafka::jars_are_cached()) {
+            Ok(programs) => return Ok(Means::Programs(programs)),
+            Err(missing) => missing,
+        };
+        let engine = match local_data {
+            Some(_) => Err("only with another data folder".to_owned()),
+            None => ping_engine().await.map_err(|cause| format!("none answers ({cause})")),
+        };
+        engine.map_err(|docker| Error::MissingPrograms { missing, docker })?;
+    }
+    Ok(Means::Containers { name_prefix: format!("ordersaga-{:.12}", folder.secret(CONTAINERS_ID)?) })
+}
+
+#[cfg(test)]
+mod tests;
