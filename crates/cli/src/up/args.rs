@@ -1,0 +1,75 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use clap::builder::{BoolishValueParser, RangedI64ValueParser};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Folder for the data, secrets and logs [default: `ordersaga` in the user's data folder]
+    #[arg(long, env = "ORDERSAGA_DATA_DIR", value_name = "FOLDER")]
+    data_dir: Option<PathBuf>,
+
+    /// Run PostgreSQL and Kafka in Docker containers, even if they could run as local processes
+    #[arg(long, env = "ORDERSAGA_CONTAINERS", value_parser = BoolishValueParser::new())]
+    containers: bool,
+
+    /// Loopback port of the order service
+    #[arg(long, env = "ORDERSAGA_ORDER_PORT", value_name = "PORT", value_parser = port(), default_value_t = 8080)]
+    pub(super) order_port: u16,
+
+    /// Loopback port of the inventory service
+    #[arg(long, env = "ORDERSAGA_INVENTORY_PORT", value_name = "PORT", value_parser = port(), default_value_t = 8081)]
+    pub(super) inventory_port: u16,
+
+    // Not 5432: installing PostgreSQL with apt starts a server of the system's own there.
+    /// Loopback port of PostgreSQL
+    #[arg(long, env = "ORDERSAGA_POSTGRES_PORT", value_name = "PORT", value_parser = port(), default_value_t = 15432)]
+    pub(super) postgres_port: u16,
+
+    /// Loopback port of Kafka
+    #[arg(long, env = "ORDERSAGA_KAFKA_PORT", value_name = "PORT", value_parser = port(), default_value_t = 19092)]
+    kafka_port: u16,
+}
+
+impl Args {
+    pub(super) fn server_options(&self) -> anyhow::Result<local_stack::Options> {
+        Ok(local_stack::Options {
+            data_dir: data_dir_or_default(self.data_dir.as_deref())?,
+            containers: self.containers,
+            postgres_port: Some(self.postgres_port),
+            kafka_port: Some(self.kafka_port),
+        })
+    }
+
+    /// Each listener's name and port, and the flag that moves it.
+    pub(super) fn ports(&self) -> [(&'static str, u16, &'static str); 4] {
+        [
+            ("the order service", self.order_port, "--order-port"),
+            ("the inventory service", self.inventory_port, "--inventory-port"),
+            ("PostgreSQL", self.postgres_port, "--postgres-port"),
+            ("Kafka", self.kafka_port, "--kafka-port"),
+        ]
+    }
+
+    pub(super) fn require_distinct_ports(&self) -> anyhow::Result<()> {
+        let ports = self.ports();
+        for (index, (_, port, flag)) in ports.iter().enumerate() {
+            if let Some((_, _, earlier)) = ports[..index].iter().find(|(_, other, _)| other == port) {
+                bail!("{earlier} and {flag} are both {port}. Give each a port of its own");
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn data_dir_or_default(chosen: Option<&Path>) -> anyhow::Result<PathBuf> {
+    chosen
+        .map(Path::to_owned)
+        .or_else(|| dirs::data_dir().map(|data| data.join("ordersaga")))
+        .context("cannot find the user's data folder. Set ORDERSAGA_DATA_DIR")
+}
+
+/// Port 0 is refused: a child would listen on a port that nobody knows.
+fn port() -> RangedI64ValueParser<u16> {
+    clap::value_parser!(u16).range(1..)
+}

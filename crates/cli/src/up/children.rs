@@ -1,0 +1,93 @@
+//! The subcommands of this binary that `up` runs as its children.
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail};
+use local_stack::{Child, DataFolder, Servers};
+use secrecy::{ExposeSecret, SecretString};
+use tokio::task::JoinSet;
+
+use super::local_url;
+
+const READY_TIME: Duration = Duration::from_secs(120);
+const PROBE_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Settings that describe some other deployment, and would turn a child against the local servers or tokens.
+/// The rest of the environment is passed on, so `HOLD_TIME=30s ordersaga up` works.
+const NOT_INHERITED: [&str; 5] = ["JWT_JWKS_URL", "JWT_ISSUER", "JWT_AUDIENCE", "KAFKA_CONFIG", "TOPIC_PREFIX"];
+
+/// A subcommand that listens on `LISTEN_ADDR` and answers `/readyz`.
+pub(super) struct Plan {
+    command: &'static str,
+    port: u16,
+    /// Passed as variables, because any user of the machine can read a process's arguments.
+    settings: Vec<(&'static str, String)>,
+}
+
+impl Plan {
+    /// A service with a database of its own, which is created here.
+    pub(super) async fn service(
+        command: &'static str,
+        port: u16,
+        servers: &Servers,
+        secret: &SecretString,
+    ) -> anyhow::Result<Self> {
+        let settings = vec![
+            ("DATABASE_URL", servers.postgres.create_database(&format!("ordersaga_{command}")).await?),
+            ("KAFKA_BROKERS", servers.kafka.brokers()),
+            ("JWT_SECRET", secret.expose_secret().to_owned()),
+        ];
+        Ok(Self { command, port, settings })
+    }
+}
+
+struct Running {
+    name: String,
+    port: u16,
+    process: Child,
+}
+
+#[derive(Default)]
+pub(super) struct Children(Vec<Running>);
+
+impl Children {
+    pub(super) fn spawn(&mut self, plan: Plan, folder: &DataFolder) -> anyhow::Result<()> {
+        let mut command = Command::new(std::env::current_exe().context("cannot find this program's own file")?);
+        for (variable, _) in std::env::vars_os() {
+            // sqlx reads PGSSLMODE, PGOPTIONS and the like, as psql does.
+            if NOT_INHERITED.iter().any(|name| variable == *name) || variable.as_encoded_bytes().starts_with(b"PG") {
+                command.env_remove(variable);
+            }
+        }
+        command.arg(plan.command).envs(plan.settings).env("LISTEN_ADDR", format!("127.0.0.1:{}", plan.port));
+        let name = format!("`ordersaga {}`", plan.command);
+        let process = Child::spawn(&name, command, &folder.log(plan.command))?;
+        self.0.push(Running { name, port: plan.port, process });
+        Ok(())
+    }
+
+    pub(super) async fn wait_until_ready(&self, client: &reqwest::Client) -> anyhow::Result<()> {
+        let started = Instant::now();
+        for Running { name, port, process } in &self.0 {
+            let url = format!("{}/readyz", local_url(*port));
+            while !client.get(&url).send().await.is_ok_and(|answer| answer.status().is_success()) {
+                self.ensure_running()?;
+                if started.elapsed() > READY_TIME {
+                    bail!("{name} was not ready within {READY_TIME:?}. The end of its log:\n{}", process.log_tail());
+                }
+                tokio::time::sleep(PROBE_INTERVAL).await;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn ensure_running(&self) -> Result<(), local_stack::Error> {
+        self.0.iter().try_for_each(|child| child.process.ensure_running())
+    }
+
+    pub(super) async fn stop(&mut self) {
+        let stopping: JoinSet<()> = self.0.drain(..).map(|child| async move { child.process.stop().await }).collect();
+        stopping.join_all().await;
+    }
+}

@@ -1,0 +1,282 @@
+//! `ordersaga up` as a new user meets it: the real command, with servers of its own.
+
+use std::fs::{self, File};
+use std::net::TcpListener;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::unistd::Pid;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// Only there to end a test that hangs. A first start also downloads Kafka.
+const PATIENCE: Duration = Duration::from_secs(300);
+
+#[tokio::test]
+async fn the_printed_commands_work_and_the_data_outlives_every_kind_of_stop() {
+    let site = Site::new();
+    // Settings meant for another deployment must not get in the way.
+    let mut first = site.start(site.up().envs([
+        ("JWT_JWKS_URL", format!("http://127.0.0.1:{}/keys", site.order_port).as_str()),
+        ("JWT_ISSUER", "another-issuer"),
+        ("JWT_SECRET", "short"),
+        ("KAFKA_CONFIG", "no-such-file"),
+        ("DATABASE_URL", "not a URL"),
+        ("PGSSLMODE", "require"),
+    ]));
+    let [placed, held, canceled, _] = paste(&first.welcome().await);
+    assert_eq!(placed["status"], "APPROVED", "{placed}");
+    assert_eq!((&held["available"], &held["held"]), (&json!(98), &json!(2)), "{held}");
+    assert_eq!((&canceled["orderId"], &canceled["status"]), (&placed["orderId"], &json!("CANCELED")), "{canceled}");
+    let sneaker = format!("http://127.0.0.1:{}/v1/options/SNEAKER-270", site.inventory_port);
+    let admin = site.admin_token();
+    until("the stock is back", async || (get(&sneaker, &admin).await["available"] == 100).then_some(())).await;
+
+    let second = site.start(&mut site.up()).failure().await;
+    assert!(second.contains("another ordersaga is already running"), "{second}");
+
+    let edit = json!({"name": "Renamed", "price": held["price"], "initialStock": 100});
+    client().put(&sneaker).bearer_auth(&admin).json(&edit).send().await.unwrap().error_for_status().unwrap();
+
+    let orphans = first.descendants();
+    first.process.kill().unwrap();
+    // Started at once, while the orphans may still hold their ports.
+    let mut again = site.start(&mut site.up());
+    again.welcome().await;
+    until("the orphans are gone", async || alive(&orphans).is_empty().then_some(())).await;
+    let order = format!("http://127.0.0.1:{}/v1/orders/{}", site.order_port, placed["orderId"].as_str().unwrap());
+    assert_eq!(get(&order, &admin).await["status"], "CANCELED");
+    assert_eq!(get(&sneaker, &admin).await["name"], "Renamed");
+
+    let children = again.descendants();
+    // A terminal sends Ctrl-C to the whole foreground group.
+    killpg(again.pid(), Signal::SIGINT).unwrap();
+    assert!(again.exit().await.success(), "{}", again.output());
+    assert_eq!(alive(&children), []);
+    assert!(fs::read_to_string(site.data().join("logs/postgres.log")).unwrap().contains("fast shutdown request"));
+
+    for secret in ["jwt-secret", "postgres-password"].map(|name| fs::read_to_string(site.data().join(name)).unwrap()) {
+        let logs = fs::read_dir(site.data().join("logs")).unwrap().map(|log| fs::read_to_string(log.unwrap().path()));
+        assert!(logs.map(Result::unwrap).chain([first.output(), again.output()]).all(|text| !text.contains(&secret)));
+    }
+}
+
+#[tokio::test]
+async fn a_child_that_dies_takes_the_stack_down_and_is_named() {
+    let site = Site::new();
+    let mut up = site.start(&mut site.up());
+    up.welcome().await;
+    let children = up.descendants();
+    let inventory = children.iter().find(|child| child.command.ends_with("ordersaga inventory")).unwrap();
+    kill(Pid::from_raw(inventory.pid), Signal::SIGKILL).unwrap();
+    let message = up.failure().await;
+    assert!(message.contains("`ordersaga inventory` stopped") && message.contains("inventory.log"), "{message}");
+    assert_eq!(alive(&children), []);
+}
+
+#[tokio::test]
+async fn a_busy_port_is_named_with_the_flag_that_moves_it() {
+    let site = Site::new();
+    let _squatter = TcpListener::bind(("127.0.0.1", site.inventory_port)).unwrap();
+    let message = site.start(&mut site.up()).failure().await;
+    assert!(message.contains(&format!("port {}", site.inventory_port)), "{message}");
+    assert!(message.contains("--inventory-port"), "{message}");
+}
+
+#[tokio::test]
+async fn one_port_for_two_listeners_is_refused() {
+    let site = Site::new();
+    let message = site.start(site.up().args(["--kafka-port", &site.order_port.to_string()])).failure().await;
+    assert!(message.contains("--order-port and --kafka-port are both"), "{message}");
+}
+
+#[tokio::test]
+async fn a_missing_program_is_named_with_the_way_to_get_it() {
+    let site = Site::new();
+    // With no PATH there is no Maven, and with a new home there are no cached jars.
+    let mut up = site.up_without_docker();
+    up.env("PATH", "").env("HOME", site.temp.path()).env_remove("XDG_CACHE_HOME");
+    let message = site.start(&mut up).failure().await;
+    assert!(message.contains("Maven") && message.contains("./dev up"), "{message}");
+}
+
+#[tokio::test]
+async fn containers_without_an_engine_say_what_to_do() {
+    let site = Site::new();
+    let message = site.start(site.up_without_docker().arg("--containers")).failure().await;
+    assert!(message.contains("no Docker engine answers") && message.contains("DOCKER_HOST"), "{message}");
+}
+
+#[tokio::test]
+async fn a_token_before_the_first_start_says_what_to_do() {
+    let site = Site::new();
+    let message = site.start(site.ordersaga().args(["token", "--customer", "alice"])).failure().await;
+    assert!(message.contains("no token secret") && message.contains("ordersaga up"), "{message}");
+}
+
+/// A data folder and ports that no other test uses.
+struct Site {
+    temp: TempDir,
+    order_port: u16,
+    inventory_port: u16,
+    postgres_port: u16,
+    kafka_port: u16,
+}
+
+impl Site {
+    fn new() -> Self {
+        let [order_port, inventory_port, postgres_port, kafka_port] =
+            std::array::from_fn(|_| local_stack::free_port().expect("a free port"));
+        let temp = tempfile::tempdir().expect("a temporary folder");
+        Self { temp, order_port, inventory_port, postgres_port, kafka_port }
+    }
+
+    fn data(&self) -> PathBuf {
+        self.temp.path().join("my data")
+    }
+
+    fn ordersaga(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ordersaga"));
+        command.env("ORDERSAGA_DATA_DIR", self.data()).env_remove("JWT_SECRET").env_remove("ORDERSAGA_CONTAINERS");
+        command
+    }
+
+    fn up(&self) -> Command {
+        let mut command = self.ordersaga();
+        command.arg("up").envs([
+            ("ORDERSAGA_ORDER_PORT", self.order_port.to_string()),
+            ("ORDERSAGA_INVENTORY_PORT", self.inventory_port.to_string()),
+            ("ORDERSAGA_POSTGRES_PORT", self.postgres_port.to_string()),
+            ("ORDERSAGA_KAFKA_PORT", self.kafka_port.to_string()),
+        ]);
+        command
+    }
+
+    fn up_without_docker(&self) -> Command {
+        let mut command = self.up();
+        command.env("DOCKER_HOST", format!("unix://{}", self.temp.path().join("no-engine.sock").display()));
+        command
+    }
+
+    /// Runs the command in a process group of its own, as a shell would.
+    fn start(&self, command: &mut Command) -> Run {
+        let output = self.temp.path().join(format!("output-{}", uuid::Uuid::new_v4()));
+        let file = File::create(&output).expect("a file for the output");
+        command.stdin(Stdio::null()).stdout(file.try_clone().expect("a second handle")).stderr(file).process_group(0);
+        Run { process: command.spawn().expect("ordersaga runs"), output }
+    }
+
+    fn admin_token(&self) -> String {
+        stdout_of(self.ordersaga().args(["token", "--customer", "owner", "--scope", "admin"])).trim().to_owned()
+    }
+}
+
+struct Run {
+    process: Child,
+    output: PathBuf,
+}
+
+impl Run {
+    fn pid(&self) -> Pid {
+        Pid::from_raw(self.process.id().cast_signed())
+    }
+
+    fn output(&self) -> String {
+        fs::read_to_string(&self.output).expect("readable output")
+    }
+
+    async fn welcome(&mut self) -> String {
+        until("the stack is up", async || {
+            assert!(matches!(self.process.try_wait(), Ok(None)), "it ended:\n{}", self.output());
+            Some(self.output()).filter(|output| output.contains("Ctrl-C stops everything"))
+        })
+        .await
+    }
+
+    async fn exit(&mut self) -> ExitStatus {
+        until("it exits", async || self.process.try_wait().expect("a status")).await
+    }
+
+    async fn failure(&mut self) -> String {
+        assert_eq!(self.exit().await.code(), Some(1), "{}", self.output());
+        self.output()
+    }
+
+    fn descendants(&self) -> Vec<Process> {
+        let (mut rest, mut found) = (processes(), Vec::new());
+        let mut parents = vec![self.pid().as_raw()];
+        while let Some(parent) = parents.pop() {
+            for child in rest.extract_if(.., |process| process.parent == parent) {
+                parents.push(child.pid);
+                found.push(child);
+            }
+        }
+        assert!(found.iter().any(|process| process.command.ends_with("ordersaga order")), "{found:?}");
+        found
+    }
+}
+
+impl Drop for Run {
+    fn drop(&mut self) {
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
+}
+
+#[derive(Debug, PartialEq)]
+struct Process {
+    pid: i32,
+    parent: i32,
+    command: String,
+}
+
+/// Every process but the zombies, which have ended and only wait to be reaped.
+fn processes() -> Vec<Process> {
+    let table = stdout_of(Command::new("ps").args(["-Aww", "-o", "pid=", "-o", "ppid=", "-o", "stat=", "-o", "args="]));
+    let parse = |line: &str| {
+        let mut fields = line.split_whitespace();
+        let (pid, parent, state) = (fields.next()?.parse().ok()?, fields.next()?.parse().ok()?, fields.next()?);
+        (!state.starts_with('Z')).then(|| Process { pid, parent, command: fields.collect::<Vec<_>>().join(" ") })
+    };
+    table.lines().filter_map(parse).collect()
+}
+
+fn alive(among: &[Process]) -> Vec<Process> {
+    processes().into_iter().filter(|now| among.iter().any(|then| then.pid == now.pid)).collect()
+}
+
+/// Runs the indented lines of the welcome text in a shell, and returns the four answers that they print.
+fn paste(welcome: &str) -> [Value; 4] {
+    let script = welcome.lines().filter(|line| line.starts_with("    ")).collect::<Vec<_>>().join("\n");
+    let printed = stdout_of(Command::new("sh").args(["-ec", &script]).env("no_proxy", "127.0.0.1"));
+    let answers: Vec<Value> = printed.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+    answers.try_into().unwrap_or_else(|_| panic!("not four answers:\n{printed}"))
+}
+
+fn stdout_of(command: &mut Command) -> String {
+    let output = command.output().expect("the command runs");
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+fn client() -> reqwest::Client {
+    reqwest::Client::builder().no_proxy().timeout(PATIENCE).build().expect("an HTTP client")
+}
+
+async fn get(url: &str, token: &str) -> Value {
+    client().get(url).bearer_auth(token).send().await.expect("an answer").json().await.expect("JSON")
+}
+
+async fn until<T>(what: &str, mut look: impl AsyncFnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = look().await {
+            return found;
+        }
+        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}
