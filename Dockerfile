@@ -1,0 +1,18 @@
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY . .
+# The caches are not part of the image, so the binary is copied out of them in the same step.
+RUN --mount=type=cache,target=/usr/local/cargo/registry \
+    --mount=type=cache,target=/source/target \
+    cargo build --release --locked && cp target/release/ordersaga /ordersaga
+
+FROM debian:bookworm-slim
+# librdkafka links to OpenSSL and zlib. curl is for health checks.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates curl libssl3 zlib1g \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin ordersaga
+COPY --from=build /ordersaga /usr/local/bin/ordersaga
+# A number, so that Kubernetes can tell that it is not root.
+USER 10001
+ENTRYPOINT ["ordersaga"]

@@ -1,0 +1,110 @@
+# Both services, a PostgreSQL for each, and one Kafka node. See docs/running.md.
+name: ordersaga
+
+x-database: &database
+  image: postgres:17
+  restart: unless-stopped
+  environment:
+    POSTGRES_USER: ordersaga
+    POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?copy .env.example to .env and fill it in}
+  healthcheck:
+    # Over TCP, because the temporary server of the first start already answers on the socket.
+    test: [CMD, pg_isready, --host, 127.0.0.1, --username, ordersaga]
+    interval: 5s
+    timeout: 5s
+    retries: 12
+    start_period: 30s
+
+x-service: &service
+  build: .
+  restart: unless-stopped
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  # A service may take 10 s to drain, which is just when Docker would kill it.
+  stop_grace_period: 15s
+
+x-service-settings: &service-settings
+  KAFKA_BROKERS: kafka:19092
+  JWT_SECRET: ${JWT_SECRET:?copy .env.example to .env and fill it in}
+
+x-service-health: &service-health
+  interval: 5s
+  timeout: 5s
+  retries: 12
+  start_period: 30s
+
+services:
+  order:
+    <<: *service
+    command: [order]
+    environment:
+      <<: *service-settings
+      DATABASE_URL: postgres://ordersaga:${POSTGRES_PASSWORD:?}@order-db:5432/ordersaga
+      LISTEN_ADDR: 0.0.0.0:8080
+    ports: ["127.0.0.1:8080:8080"]
+    healthcheck:
+      <<: *service-health
+      test: [CMD, curl, --fail, --silent, "http://127.0.0.1:8080/readyz"]
+    depends_on:
+      order-db: { condition: service_healthy }
+      kafka: { condition: service_healthy }
+
+  inventory:
+    <<: *service
+    command: [inventory]
+    environment:
+      <<: *service-settings
+      DATABASE_URL: postgres://ordersaga:${POSTGRES_PASSWORD:?}@inventory-db:5432/ordersaga
+      LISTEN_ADDR: 0.0.0.0:8081
+    ports: ["127.0.0.1:8081:8081"]
+    healthcheck:
+      <<: *service-health
+      test: [CMD, curl, --fail, --silent, "http://127.0.0.1:8081/readyz"]
+    depends_on:
+      inventory-db: { condition: service_healthy }
+      kafka: { condition: service_healthy }
+
+  # From PostgreSQL 18 on, the volume belongs at /var/lib/postgresql instead.
+  order-db:
+    <<: *database
+    volumes: ["order-data:/var/lib/postgresql/data"]
+
+  inventory-db:
+    <<: *database
+    volumes: ["inventory-data:/var/lib/postgresql/data"]
+
+  kafka:
+    image: apache/kafka:4.3.0
+    restart: unless-stopped
+    stop_grace_period: 30s
+    # One KAFKA_ variable makes the image drop all its default settings, so this list is complete.
+    environment:
+      KAFKA_NODE_ID: 1
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_LISTENERS: HOST://:9092,NETWORK://:19092,CONTROLLER://127.0.0.1:9093
+      KAFKA_ADVERTISED_LISTENERS: HOST://127.0.0.1:9092,NETWORK://kafka:19092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: HOST:PLAINTEXT,NETWORK:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_INTER_BROKER_LISTENER_NAME: NETWORK
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@127.0.0.1:9093
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
+      KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
+      KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
+      KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
+      # Without this the image writes under /tmp, and the volume stays empty.
+      KAFKA_LOG_DIRS: /var/lib/kafka/data
+    volumes: ["kafka-data:/var/lib/kafka/data"]
+    ports: ["127.0.0.1:9092:9092"]
+    healthcheck:
+      test: [CMD, /opt/kafka/bin/kafka-broker-api-versions.sh, --bootstrap-server, "kafka:19092"]
+      interval: 15s
+      timeout: 15s
+      retries: 8
+      start_period: 60s
+
+volumes:
+  order-data:
+  inventory-data:
+  kafka-data:
