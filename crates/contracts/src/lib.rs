@@ -1,0 +1,30 @@
+//! What ordersaga's services, clients and consumers agree on: ids, money, messages and topic names.
+//!
+//! Nothing here does I/O. A value that exists has passed its limits, because decoding checks them.
+
+mod command;
+mod ids;
+mod lines;
+mod message;
+mod money;
+mod names;
+mod order;
+mod reply;
+mod stock;
+
+pub use command::{Command, OrderCreated, StockCommit, StockRestore};
+pub use ids::{CustomerId, EventId, InvalidId, OptionId, OrderId, ReservationId};
+pub use lines::{InvalidLines, Line, Lines, MAX_LINES, Quantity};
+pub use message::{InvalidMessage, Message, Topic};
+pub use money::{Currency, InvalidMoney, Money};
+pub use order::{Item, Order, OrderEvent, OrderStatus, Reason};
+pub use reply::{Outcome, PricedLine, Reply};
+pub use stock::{Daily, StockChanged, StockLevel};
+
+/// An instant, written in JSON as RFC 3339.
+pub type Timestamp = chrono::DateTime<chrono::Utc>;
+
+/// Whether `time` is one that PostgreSQL stores and every time zone can give a four-digit year.
+pub fn is_plausible(time: Timestamp) -> bool {
+    (1970..9999).contains(&chrono::Datelike::year(&time))
+}

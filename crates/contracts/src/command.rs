@@ -1,0 +1,153 @@
+//! `inventory.command`: what the order service, or any other team, asks of inventory.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    EventId, InvalidMessage, Lines, Message, OptionId, OrderId, Quantity, ReservationId, Timestamp, Topic,
+    message::{decode, type_of},
+};
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Command {
+    OrderCreated(OrderCreated),
+    StockRestore(StockRestore),
+    StockCommit(StockCommit),
+}
+
+/// Takes the stock for all lines, or for none.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct OrderCreated {
+    pub event_id: EventId,
+    pub order_id: OrderId,
+    pub reservation_id: ReservationId,
+    /// Daily stock is taken from the local date of this instant.
+    #[schema(value_type = String, format = DateTime)]
+    pub placed_at: Timestamp,
+    pub items: Lines,
+}
+
+/// Gives back units of one line, but never more than the reservation took.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StockRestore {
+    pub event_id: EventId,
+    pub option_id: OptionId,
+    pub quantity: Quantity,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order_id: Option<OrderId>,
+    /// When this is left out, the record's key is used.
+    #[schema(required = false)]
+    pub reservation_id: ReservationId,
+}
+
+/// Turns what the reservation holds into a sale.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StockCommit {
+    pub event_id: EventId,
+    pub order_id: OrderId,
+    pub reservation_id: ReservationId,
+}
+
+impl Command {
+    pub fn decode(key: Option<&[u8]>, value: &[u8]) -> Result<Self, InvalidMessage> {
+        match type_of(value)?.as_str() {
+            "ORDER_CREATED" => match decode::<OrderCreated>(value)? {
+                created if crate::is_plausible(created.placed_at) => Ok(Self::OrderCreated(created)),
+                _ => Err(InvalidMessage("placedAt: the year must be from 1970 to 9998".into())),
+            },
+            "STOCK_RESTORE" => decode_restore(key, value).map(Self::StockRestore),
+            "STOCK_COMMIT" => decode(value).map(Self::StockCommit),
+            other => {
+                Err(InvalidMessage(format!("type: {other:?} is not ORDER_CREATED, STOCK_RESTORE or STOCK_COMMIT")))
+            }
+        }
+    }
+
+    pub fn reservation_id(&self) -> ReservationId {
+        match self {
+            Self::OrderCreated(command) => command.reservation_id,
+            Self::StockRestore(command) => command.reservation_id,
+            Self::StockCommit(command) => command.reservation_id,
+        }
+    }
+
+    pub fn order_id(&self) -> Option<OrderId> {
+        match self {
+            Self::OrderCreated(command) => Some(command.order_id),
+            Self::StockRestore(command) => command.order_id,
+            Self::StockCommit(command) => Some(command.order_id),
+        }
+    }
+}
+
+fn decode_restore(key: Option<&[u8]>, value: &[u8]) -> Result<StockRestore, InvalidMessage> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Sent {
+        event_id: EventId,
+        option_id: OptionId,
+        quantity: Quantity,
+        order_id: Option<OrderId>,
+        reservation_id: Option<ReservationId>,
+    }
+    let Sent { event_id, option_id, quantity, order_id, reservation_id } = decode(value)?;
+    let reservation_id = reservation_id
+        .or_else(|| uuid::Uuid::try_parse_ascii(key?).ok().map(ReservationId))
+        .ok_or_else(|| InvalidMessage("reservationId: missing, and the record's key is not a UUID".into()))?;
+    Ok(StockRestore { event_id, option_id, quantity, order_id, reservation_id })
+}
+
+impl Message for Command {
+    const TOPIC: Topic = Topic::INVENTORY_COMMAND;
+
+    fn key(&self) -> String {
+        self.reservation_id().to_string()
+    }
+
+    fn event_id(&self) -> EventId {
+        match self {
+            Self::OrderCreated(command) => command.event_id,
+            Self::StockRestore(command) => command.event_id,
+            Self::StockCommit(command) => command.event_id,
+        }
+    }
+
+    fn event_type(&self) -> &'static str {
+        match self {
+            Self::OrderCreated(_) => "ORDER_CREATED",
+            Self::StockRestore(_) => "STOCK_RESTORE",
+            Self::StockCommit(_) => "STOCK_COMMIT",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    const ID: &str = "68578038-0000-4000-8000-000000000001";
+
+    #[test]
+    fn a_restore_takes_its_reservation_from_the_key_and_ignores_unknown_fields() {
+        let value = json!({"type": "STOCK_RESTORE", "eventId": ID, "optionId": "A", "quantity": 1, "note": "x"});
+        let value = value.to_string().into_bytes();
+        assert_eq!(Command::decode(Some(ID.as_bytes()), &value).unwrap().key(), ID);
+        assert!(Command::decode(Some(b"A"), &value).unwrap_err().0.starts_with("reservationId"));
+    }
+
+    #[test]
+    fn the_field_at_fault_is_named() {
+        let value = json!({
+            "type": "ORDER_CREATED", "eventId": ID, "orderId": ID, "reservationId": ID,
+            "placedAt": "2027-03-28T01:00:00+01:00", "items": [{"optionId": "A", "quantity": -1}],
+        });
+        let reason = Command::decode(None, value.to_string().as_bytes()).unwrap_err().0;
+        assert!(reason.starts_with("items[0].quantity: a quantity must be"), "{reason}");
+    }
+}

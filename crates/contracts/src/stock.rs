@@ -1,0 +1,75 @@
+//! `inventory.stock`: how much of an option there is.
+
+use chrono::NaiveDate;
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{EventId, InvalidMessage, Message, OptionId, Timestamp, Topic, message::decode};
+
+/// Stock that starts afresh on each local date.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Daily {
+    pub quantity: i64,
+    /// An IANA name.
+    #[schema(value_type = String, example = "Europe/Berlin")]
+    pub time_zone: Tz,
+}
+
+impl Daily {
+    pub fn date_of(&self, time: Timestamp) -> NaiveDate {
+        time.with_timezone(&self.time_zone).date_naive()
+    }
+}
+
+/// Of two levels for one option and date, the one with the higher `version` is the newer.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StockLevel {
+    pub option_id: OptionId,
+    /// For daily stock only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<NaiveDate>,
+    /// For daily stock only. A date without a level yet has this quantity available.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub daily: Option<Daily>,
+    pub available: i64,
+    pub held: i64,
+    pub sold: i64,
+    pub version: i64,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename = "STOCK_CHANGED", rename_all = "camelCase")]
+pub struct StockChanged {
+    pub event_id: EventId,
+    #[serde(flatten)]
+    pub level: StockLevel,
+}
+
+impl StockChanged {
+    pub fn new(level: StockLevel) -> Self {
+        Self { event_id: EventId::stock(&level.option_id, level.version), level }
+    }
+
+    pub fn decode(value: &[u8]) -> Result<Self, InvalidMessage> {
+        decode(value)
+    }
+}
+
+impl Message for StockChanged {
+    const TOPIC: Topic = Topic::INVENTORY_STOCK;
+
+    fn key(&self) -> String {
+        self.level.option_id.to_string()
+    }
+
+    fn event_id(&self) -> EventId {
+        self.event_id
+    }
+
+    fn event_type(&self) -> &'static str {
+        "STOCK_CHANGED"
+    }
+}
