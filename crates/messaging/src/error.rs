@@ -1,0 +1,57 @@
+//! Why a unit of database work failed, and what to do about it.
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Sql(#[from] sqlx::Error),
+    #[error("the database did not answer in time")]
+    TimedOut,
+    #[error("another transaction made the same row first")]
+    Raced,
+    #[error("a message of {bytes} bytes is too large to publish")]
+    Oversize { bytes: usize },
+    #[error("a message could not be written as JSON: {0}")]
+    Encode(#[from] serde_json::Error),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Fault {
+    /// The database is away. Whether a commit under way took effect is unknown.
+    Outage,
+    /// Another transaction was in the way. The same work may succeed at once.
+    Contention,
+    /// The values can never be stored.
+    Data,
+    /// The schema or the code is wrong. The input is not to blame, so it must not be thrown away.
+    Internal,
+}
+
+impl Error {
+    pub fn fault(&self) -> Fault {
+        match self {
+            Self::TimedOut => Fault::Outage,
+            Self::Raced => Fault::Contention,
+            Self::Oversize { .. } | Self::Encode(_) => Fault::Data,
+            Self::Sql(sqlx::Error::Database(error)) => fault_of_state(&error.code().unwrap_or_default()),
+            Self::Sql(
+                sqlx::Error::Io(_)
+                | sqlx::Error::Tls(_)
+                | sqlx::Error::Protocol(_)
+                | sqlx::Error::PoolTimedOut
+                | sqlx::Error::PoolClosed,
+            ) => Fault::Outage,
+            Self::Sql(_) => Fault::Internal,
+        }
+    }
+}
+
+/// See "PostgreSQL Error Codes" in its manual.
+fn fault_of_state(state: &str) -> Fault {
+    match (state.get(..2).unwrap_or_default(), state) {
+        ("40", _) | (_, "55P03") => Fault::Contention,
+        ("22" | "23" | "54", _) => Fault::Data,
+        // Besides the plain cases: a standby that is read-only, and a database that is closed to connections.
+        ("08" | "28" | "3D" | "53" | "57" | "58", _) | (_, "25006" | "25P03" | "55000") => Fault::Outage,
+        _ => Fault::Internal,
+    }
+}

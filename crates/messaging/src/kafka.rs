@@ -1,0 +1,176 @@
+//! How to reach Kafka, and the topics that must exist there.
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+use contracts::Topic;
+use rdkafka::{
+    ClientConfig,
+    admin::{AdminClient, AdminOptions, NewTopic, TopicReplication},
+    client::DefaultClientContext,
+    error::{KafkaError, KafkaResult, RDKafkaErrorCode},
+};
+
+const ADMIN_TIMEOUT: Duration = Duration::from_secs(3);
+
+#[derive(Debug, Clone, clap::Args)]
+#[command(next_help_heading = "Kafka")]
+pub struct KafkaSettings {
+    /// Brokers, as host:port,host:port
+    #[arg(long, env = "KAFKA_BROKERS")]
+    pub kafka_brokers: String,
+
+    /// Put before every topic and consumer group name
+    #[arg(long, env = "TOPIC_PREFIX", default_value = "")]
+    pub topic_prefix: String,
+
+    /// A librdkafka properties file, for TLS and SASL
+    #[arg(long, env = "KAFKA_CONFIG")]
+    pub kafka_config: Option<PathBuf>,
+
+    /// Partitions of a topic that has to be created; at most this many replicas consume it
+    #[arg(long, env = "TOPIC_PARTITIONS", default_value_t = 4, value_parser = clap::value_parser!(i32).range(1..))]
+    pub topic_partitions: i32,
+
+    /// Copies of a topic that has to be created [default: the broker's]
+    #[arg(long, env = "TOPIC_REPLICAS", value_parser = clap::value_parser!(i32).range(1..))]
+    pub topic_replicas: Option<i32>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum KafkaSetupError {
+    #[error("KAFKA_BROKERS is empty")]
+    NoBrokers,
+    #[error("TOPIC_PREFIX may have up to 200 letters, digits, dots, dashes and underscores")]
+    Prefix,
+    #[error("cannot read KAFKA_CONFIG {path}: {source}")]
+    Unreadable { path: PathBuf, source: std::io::Error },
+    #[error("line {0} of KAFKA_CONFIG is not name=value")]
+    Line(usize),
+    #[error("KAFKA_CONFIG is not accepted: {0}")]
+    Refused(String),
+}
+
+#[derive(Clone)]
+pub struct Kafka {
+    settings: Arc<KafkaSettings>,
+    properties: Arc<Vec<(String, String)>>,
+    topics: &'static [Topic],
+}
+
+impl Kafka {
+    /// Checks the settings; the brokers need not be up. `topics` are created whenever they are found missing.
+    pub fn new(settings: KafkaSettings, topics: &'static [Topic]) -> Result<Self, KafkaSetupError> {
+        if settings.kafka_brokers.trim().is_empty() {
+            return Err(KafkaSetupError::NoBrokers);
+        }
+        let prefix = &settings.topic_prefix;
+        if prefix.len() > 200 || !prefix.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c)) {
+            return Err(KafkaSetupError::Prefix);
+        }
+        let properties = match &settings.kafka_config {
+            Some(path) => parse_properties(
+                &std::fs::read_to_string(path)
+                    .map_err(|source| KafkaSetupError::Unreadable { path: path.clone(), source })?,
+            )?,
+            None => Vec::new(),
+        };
+        let kafka = Self { settings: Arc::new(settings), properties: Arc::new(properties), topics };
+        kafka.config(&[], &[]).remove("bootstrap.servers").create::<rdkafka::producer::BaseProducer>().map_err(
+            // The error's own text would repeat the value, which may be a password.
+            |error| match error {
+                KafkaError::ClientConfig(_, description, name, _) => {
+                    KafkaSetupError::Refused(format!("{name}: {description}"))
+                }
+                other => KafkaSetupError::Refused(other.to_string()),
+            },
+        )?;
+        Ok(kafka)
+    }
+
+    pub fn prefixed(&self, name: &str) -> String {
+        format!("{}{name}", self.settings.topic_prefix)
+    }
+
+    /// The operator's file may change the `tuning`, but not what the guarantees rest on.
+    pub(crate) fn config(&self, tuning: &[(&str, &str)], required: &[(&str, &str)]) -> ClientConfig {
+        let common =
+            [("client.id", "ordersaga"), ("socket.keepalive.enable", "true"), ("reconnect.backoff.max.ms", "1000")];
+        let from_file = self.properties.iter().map(|(name, value)| (name.as_str(), value.as_str()));
+        let mut config = ClientConfig::new();
+        for (name, value) in common.into_iter().chain(tuning.iter().copied()).chain(from_file) {
+            config.set(name, value);
+        }
+        for (name, value) in required {
+            config.set(*name, *value);
+        }
+        config.set("bootstrap.servers", &self.settings.kafka_brokers);
+        config
+    }
+
+    /// Creates the topics that are missing. It looks first, so a cluster that forbids creating them is no obstacle.
+    pub(crate) async fn ensure_topics(&self) -> KafkaResult<()> {
+        let kafka = self.clone();
+        let work = tokio::task::spawn_blocking(move || kafka.ensure_topics_blocking());
+        work.await.unwrap_or(Err(KafkaError::Canceled))
+    }
+
+    fn ensure_topics_blocking(&self) -> KafkaResult<()> {
+        let admin: AdminClient<DefaultClientContext> = self.config(&[], &[]).create()?;
+        let existing = admin.inner().fetch_metadata(None, ADMIN_TIMEOUT)?;
+        for topic in self.topics {
+            let name = self.prefixed(topic.name);
+            if existing.topics().iter().any(|found| found.name() == name) {
+                continue;
+            }
+            let replicas = TopicReplication::Fixed(self.settings.topic_replicas.unwrap_or(-1));
+            let new = NewTopic::new(&name, self.settings.topic_partitions, replicas)
+                .set("cleanup.policy", if topic.compacted { "compact" } else { "delete" });
+            let options =
+                AdminOptions::new().request_timeout(Some(ADMIN_TIMEOUT * 2)).operation_timeout(Some(ADMIN_TIMEOUT));
+            match futures::executor::block_on(admin.create_topics([&new], &options))?.pop() {
+                Some(Ok(_)) => tracing::info!(topic = name, "created topic"),
+                Some(Err((_, RDKafkaErrorCode::TopicAlreadyExists))) | None => {}
+                // This client may not need that topic, so it goes on.
+                Some(Err((_, code))) => tracing::warn!(topic = name, %code, "cannot create topic"),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn parse_properties(text: &str) -> Result<Vec<(String, String)>, KafkaSetupError> {
+    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).enumerate();
+    lines
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+        .map(|(index, line)| {
+            let (name, value) = line.split_once('=').ok_or(KafkaSetupError::Line(index + 1))?;
+            Ok((name.trim().to_owned(), value.trim().to_owned()))
+        })
+        .collect()
+}
+
+/// Dropping a client waits for its threads, and for a broker that may be gone. The receiver ends when that is over.
+pub(crate) fn close_in_background(client: impl Send + 'static) -> tokio::sync::oneshot::Receiver<()> {
+    let (closing, closed) = tokio::sync::oneshot::channel();
+    std::thread::spawn(move || drop((client, closing)));
+    closed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn properties_are_read_as_editors_save_them() {
+        let read = parse_properties("\u{feff}# TLS\r\n\r\n sasl.password = a=b# \r\n").unwrap();
+        assert_eq!(read, [("sasl.password".to_owned(), "a=b#".to_owned())]);
+    }
+
+    #[test]
+    fn a_bad_line_is_named_but_not_quoted() {
+        assert_eq!(
+            parse_properties("a=b\nhunter2").unwrap_err().to_string(),
+            "line 2 of KAFKA_CONFIG is not name=value"
+        );
+    }
+}

@@ -1,0 +1,42 @@
+//! Remembers which events a consumer has applied, in the transaction that applied them.
+
+use std::{collections::HashSet, time::Duration};
+
+use contracts::EventId;
+use sqlx::PgConnection;
+
+use crate::Error;
+
+/// Marks `events` as processed and returns those that were not already.
+///
+/// If another transaction is applying one of them, this waits for its outcome.
+pub async fn mark_new(
+    connection: &mut PgConnection,
+    events: impl IntoIterator<Item = EventId>,
+) -> Result<HashSet<EventId>, Error> {
+    let mut events = Vec::from_iter(events);
+    // Two transactions that insert the same keys in different orders deadlock.
+    events.sort_unstable();
+    let query = sqlx::query_scalar(
+        "INSERT INTO processed_events (event_id) SELECT unnest($1::uuid[]) ON CONFLICT DO NOTHING RETURNING event_id",
+    );
+    Ok(query.bind(events).fetch_all(connection).await?.into_iter().collect())
+}
+
+/// Takes back marks of this transaction, for events that turned out to be refused.
+pub async fn unmark(connection: &mut PgConnection, events: &[EventId]) -> Result<(), Error> {
+    if !events.is_empty() {
+        sqlx::query("DELETE FROM processed_events WHERE event_id = ANY($1)").bind(events).execute(connection).await?;
+    }
+    Ok(())
+}
+
+/// Forgets up to `limit` events older than `age`, and returns how many.
+pub async fn prune(connection: &mut PgConnection, age: Duration, limit: usize) -> Result<usize, Error> {
+    let query = sqlx::query(
+        "DELETE FROM processed_events WHERE ctid = ANY(ARRAY(
+             SELECT ctid FROM processed_events WHERE processed_at < now() - make_interval(secs => $1)
+             ORDER BY processed_at LIMIT $2 FOR UPDATE SKIP LOCKED))",
+    );
+    Ok(query.bind(age.as_secs_f64()).bind(limit as i64).execute(connection).await?.rows_affected() as usize)
+}

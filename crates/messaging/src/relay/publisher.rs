@@ -1,0 +1,124 @@
+//! Sends outbox rows with at most one record in flight for each topic and key.
+//!
+//! A record that times out may or may not be in the log, and Kafka would go on to accept its successor. So a key's
+//! next record is sent only when the one before it has been acknowledged.
+
+use std::collections::{HashMap, VecDeque};
+
+use rdkafka::{
+    error::{KafkaError, KafkaResult, RDKafkaErrorCode},
+    message::{Header, OwnedHeaders},
+    producer::{DeliveryFuture, FutureProducer, FutureRecord},
+};
+
+use super::store::Row;
+use crate::{Kafka, kafka::close_in_background};
+
+const TUNING: &[(&str, &str)] = &[
+    // The relay hands over whole batches, so there is nothing to wait for.
+    ("linger.ms", "0"),
+    ("message.timeout.ms", "5000"),
+];
+const REQUIRED: &[(&str, &str)] = &[("enable.idempotence", "true"), ("acks", "all"), ("partitioner", "murmur2_random")];
+const BEHIND_PARKED: &str = "an earlier record of this key is parked";
+
+#[derive(Default)]
+pub struct Report {
+    pub acknowledged: Vec<i64>,
+    pub parked: Vec<(i64, String)>,
+    /// Why the other rows stay in the outbox.
+    pub failure: Option<KafkaError>,
+}
+
+pub struct Publisher {
+    kafka: Kafka,
+    source: String,
+    producer: Option<FutureProducer>,
+}
+
+impl Publisher {
+    pub fn new(kafka: Kafka, source: &str) -> Self {
+        Self { kafka, source: source.to_owned(), producer: None }
+    }
+
+    pub async fn connect(&mut self) -> KafkaResult<()> {
+        if self.producer.is_none() {
+            self.kafka.ensure_topics().await?;
+            self.producer = Some(self.kafka.config(TUNING, REQUIRED).create()?);
+        }
+        Ok(())
+    }
+
+    pub async fn publish(&mut self, rows: &[Row]) -> Report {
+        let mut report = Report::default();
+        let mut queues = queues_by_key(rows, &mut report);
+        while !queues.is_empty() && report.failure.is_none() {
+            let in_flight: Vec<_> = queues.iter().map(|queue| self.send(queue[0])).collect();
+            for (queue, sent) in queues.iter_mut().zip(in_flight) {
+                match acknowledgement(sent).await {
+                    Ok(()) => report.acknowledged.extend(queue.pop_front().map(|row| row.id)),
+                    Err(error) if is_refusal(&error) => {
+                        tracing::error!(%error, topic = queue[0].topic, key = queue[0].key, "parking a refused record");
+                        let reasons = std::iter::once(error.to_string()).chain(std::iter::repeat(BEHIND_PARKED.into()));
+                        report.parked.extend(queue.drain(..).map(|row| row.id).zip(reasons));
+                    }
+                    Err(error) => report.failure = Some(error),
+                }
+            }
+            queues.retain(|queue| !queue.is_empty());
+        }
+        if report.failure.is_some() {
+            // A new producer is the one cure for a fatal error, lost topics and a replaced cluster alike.
+            close_in_background(self.producer.take());
+        }
+        report
+    }
+
+    fn send(&self, row: &Row) -> KafkaResult<DeliveryFuture> {
+        let mut event_id = uuid::Uuid::encode_buffer();
+        let headers = [
+            ("ce_specversion", "1.0"),
+            ("ce_id", row.event_id.hyphenated().encode_lower(&mut event_id)),
+            ("ce_type", &row.event_type),
+            ("ce_source", &self.source),
+            ("content-type", "application/json"),
+            ("traceparent", &row.traceparent),
+        ];
+        let headers = headers.into_iter().fold(OwnedHeaders::new_with_capacity(headers.len()), |all, (key, value)| {
+            all.insert(Header { key, value: Some(value) })
+        });
+        let topic = self.kafka.prefixed(&row.topic);
+        let record = FutureRecord::to(&topic).key(&row.key).payload(&row.payload).headers(headers);
+        self.producer.as_ref().ok_or(KafkaError::Canceled)?.send_result(record).map_err(|(error, _)| error)
+    }
+}
+
+fn queues_by_key<'a>(rows: &'a [Row], report: &mut Report) -> Vec<VecDeque<&'a Row>> {
+    let mut queues: Vec<VecDeque<&Row>> = Vec::with_capacity(rows.len());
+    let mut places = HashMap::with_capacity(rows.len());
+    for row in rows {
+        if row.behind_parked {
+            report.parked.push((row.id, BEHIND_PARKED.into()));
+            continue;
+        }
+        let place = *places.entry((&row.topic, &row.key)).or_insert(queues.len());
+        if place == queues.len() {
+            queues.push(VecDeque::new());
+        }
+        queues[place].push_back(row);
+    }
+    queues
+}
+
+async fn acknowledgement(sent: KafkaResult<DeliveryFuture>) -> KafkaResult<()> {
+    sent?.await.map_err(|_| KafkaError::Canceled)?.map(drop).map_err(|(error, _)| error)
+}
+
+/// Whether Kafka is working and has said no, so that trying again at once would only hold up the other keys.
+fn is_refusal(error: &KafkaError) -> bool {
+    use RDKafkaErrorCode::*;
+    matches!(
+        error.rdkafka_error_code(),
+        Some(MessageSizeTooLarge | MessageBatchTooLarge | InvalidRecord | InvalidTopic | TopicAuthorizationFailed)
+    )
+}
