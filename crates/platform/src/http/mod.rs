@@ -1,0 +1,46 @@
+//! What all routes share: errors, extractors, paging, limits and the OpenAPI document.
+
+mod extract;
+mod fields;
+mod guard;
+mod openapi;
+mod page;
+mod problem;
+mod server;
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    body::Bytes,
+    extract::DefaultBodyLimit,
+    http::{StatusCode, header::CONTENT_TYPE},
+    middleware::from_fn_with_state,
+    routing::get,
+};
+pub use extract::{Json, MAX_BODY_BYTES, Path, PreferWait, Query, Traced};
+pub use fields::{Amount, checked_text, checked_time_zone};
+pub use page::{Limit, Page};
+pub use problem::Problem;
+pub use server::{listen, serve};
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::{Settings, auth::Verifier};
+
+pub(crate) fn router(
+    name: &str,
+    api: OpenApiRouter,
+    verifier: Verifier,
+    settings: &Settings,
+) -> anyhow::Result<Router> {
+    let (router, document) = api.split_for_parts();
+    let document = Bytes::from(openapi::complete(name, document).to_pretty_json()?);
+    Ok(router
+        .route("/openapi.json", get(async || ([(CONTENT_TYPE, "application/json")], document)))
+        .fallback(async || Problem::new(StatusCode::NOT_FOUND, "not_found", "There is no such route."))
+        .method_not_allowed_fallback(async || {
+            Problem::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", "This route does not take that method.")
+        })
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(from_fn_with_state(Arc::new(guard::Guard::new(verifier, settings.max_requests)), guard::guard)))
+}

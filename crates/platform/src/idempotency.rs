@@ -1,0 +1,244 @@
+//! `Idempotency-Key`: one effect for one intent, however often the request is sent.
+//!
+//! A key is claimed in the transaction of the work itself. So it exists exactly when the work has been committed:
+//! there is no "in progress" state for a crash or a hang-up to leave behind, and a refusal, which rolls back, does
+//! not use the key up. A repeat that arrives early waits on the first request's row lock.
+
+use std::collections::{HashMap, hash_map::Entry};
+
+use aws_lc_rs::digest::{SHA256, digest};
+use axum::{
+    extract::FromRequestParts,
+    http::{HeaderValue, StatusCode, request::Parts},
+    response::{IntoResponseParts, ResponseParts},
+};
+use contracts::{CustomerId, Timestamp};
+use messaging::{Error, Fault};
+use serde::Serialize;
+use sqlx::PgConnection;
+use utoipa::IntoParams;
+use uuid::Uuid;
+
+use crate::http::Problem;
+
+#[derive(Debug, Clone, IntoParams)]
+#[into_params(names("Idempotency-Key"), parameter_in = Header)]
+pub struct IdempotencyKey(
+    /// Names this intent, for this customer. Send the same key with every retry.
+    #[param(min_length = 1, max_length = 255)]
+    String,
+);
+
+impl<S: Sync> FromRequestParts<S> for IdempotencyKey {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
+        let header = parts.headers.get("idempotency-key").filter(|value| !value.is_empty()).ok_or_else(|| {
+            let detail = "This route needs an Idempotency-Key header, such as a new UUID for each intent.";
+            Problem::new(StatusCode::BAD_REQUEST, "idempotency_key_missing", detail)
+        })?;
+        str::from_utf8(header.as_bytes())
+            .ok()
+            .map(unquote)
+            .filter(|key| (1..=255).contains(&key.chars().count()) && !key.chars().any(char::is_control))
+            .map(Self)
+            .ok_or_else(|| Problem::invalid("Idempotency-Key must have 1 to 255 printable characters."))
+    }
+}
+
+/// The IETF draft quotes the key as a structured-field string; most clients send it bare.
+fn unquote(text: &str) -> String {
+    match text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        Some(inner) => inner.split(r"\\").map(|part| part.replace(r#"\""#, "\"")).collect::<Vec<_>>().join(r"\"),
+        None => text.to_owned(),
+    }
+}
+
+/// A request under its key.
+#[derive(Debug, Clone)]
+pub struct Intent {
+    pub customer: CustomerId,
+    key: String,
+    fingerprint: Vec<u8>,
+}
+
+impl Intent {
+    /// `request` is the parsed form, with its route and path, so that spacing and field order make no difference.
+    pub fn new(customer: CustomerId, key: IdempotencyKey, request: &impl Serialize) -> Result<Self, Error> {
+        let fingerprint = digest(&SHA256, &serde_json::to_vec(request)?).as_ref()[..16].to_vec();
+        Ok(Self { customer, key: key.0, fingerprint })
+    }
+
+    fn id(&self) -> (&str, &str) {
+        (self.customer.as_str(), &self.key)
+    }
+}
+
+/// What a key remembers of the first request.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Memo {
+    pub status: Option<StatusCode>,
+    pub resource: Option<Uuid>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Claim {
+    /// Do the work, in this transaction.
+    New,
+    Repeat(Memo),
+    /// The key stands for another request: answer [`reused`].
+    Reused,
+}
+
+pub async fn claim(
+    connection: &mut PgConnection,
+    intent: &Intent,
+    memo: Memo,
+    now: Timestamp,
+    expires_at: Timestamp,
+) -> Result<Claim, Error> {
+    Ok(claim_all(connection, &[(intent, memo)], now, expires_at).await?[0])
+}
+
+/// Claims each key with the memo that is true if the transaction commits. Within the slice, the first use counts.
+pub async fn claim_all(
+    connection: &mut PgConnection,
+    requests: &[(&Intent, Memo)],
+    now: Timestamp,
+    expires_at: Timestamp,
+) -> Result<Vec<Claim>, Error> {
+    let mut firsts = HashMap::with_capacity(requests.len());
+    for (index, (intent, _)) in requests.iter().enumerate() {
+        if let Entry::Vacant(slot) = firsts.entry(intent.id()) {
+            slot.insert(index);
+        }
+    }
+    let mut distinct: Vec<_> = firsts.values().map(|&index| requests[index]).collect();
+    // Two transactions that insert the same keys in different orders deadlock.
+    distinct.sort_unstable_by_key(|(intent, _)| intent.id());
+    let earlier = match insert(connection, &distinct, now, expires_at).await? {
+        taken if taken.is_empty() => Vec::new(),
+        taken => read(connection, &taken).await?,
+    };
+    let earlier: HashMap<_, _> =
+        earlier.iter().map(|row| ((row.customer_id.as_str(), row.key.as_str()), row)).collect();
+
+    let claim = |(index, (intent, _)): (usize, &(&Intent, Memo))| {
+        let (fingerprint, memo) = match (earlier.get(&intent.id()), firsts[&intent.id()]) {
+            (Some(row), _) => (&row.fingerprint, row.memo()),
+            (None, first) if first == index => return Claim::New,
+            (None, first) => (&requests[first].0.fingerprint, requests[first].1),
+        };
+        if *fingerprint == intent.fingerprint { Claim::Repeat(memo) } else { Claim::Reused }
+    };
+    Ok(requests.iter().enumerate().map(claim).collect())
+}
+
+/// Returns the intents whose keys were already there. Those rows are locked, so the clean-up leaves them alone.
+async fn insert<'a>(
+    connection: &mut PgConnection,
+    requests: &[(&'a Intent, Memo)],
+    now: Timestamp,
+    expires_at: Timestamp,
+) -> Result<Vec<&'a Intent>, Error> {
+    let query = sqlx::query_as(
+        "INSERT INTO idempotency_keys AS old (customer_id, key, fingerprint, status, resource_id, expires_at)
+         SELECT *, $6 FROM unnest($1::text[], $2::text[], $3::bytea[], $4::smallint[], $5::uuid[])
+         ON CONFLICT (customer_id, key) DO UPDATE
+             SET fingerprint = excluded.fingerprint, status = excluded.status, resource_id = excluded.resource_id,
+                 expires_at = excluded.expires_at
+             WHERE old.expires_at <= $7
+         RETURNING customer_id, key",
+    );
+    let inserted: Vec<(String, String)> = query
+        .bind(Vec::from_iter(requests.iter().map(|(intent, _)| intent.customer.as_str())))
+        .bind(Vec::from_iter(requests.iter().map(|(intent, _)| intent.key.as_str())))
+        .bind(Vec::from_iter(requests.iter().map(|(intent, _)| intent.fingerprint.as_slice())))
+        .bind(Vec::from_iter(requests.iter().map(|(_, memo)| memo.status.map(|status| status.as_u16() as i16))))
+        .bind(Vec::from_iter(requests.iter().map(|(_, memo)| memo.resource)))
+        .bind(expires_at)
+        .bind(now)
+        .fetch_all(connection)
+        .await?;
+    if inserted.len() == requests.len() {
+        return Ok(Vec::new());
+    }
+    let inserted: std::collections::HashSet<_> = inserted.iter().map(|(c, k)| (c.as_str(), k.as_str())).collect();
+    Ok(requests.iter().map(|(intent, _)| *intent).filter(|intent| !inserted.contains(&intent.id())).collect())
+}
+
+#[derive(sqlx::FromRow)]
+struct Row {
+    customer_id: String,
+    key: String,
+    fingerprint: Vec<u8>,
+    status: Option<i16>,
+    resource_id: Option<Uuid>,
+}
+
+impl Row {
+    fn memo(&self) -> Memo {
+        Memo { status: self.status.and_then(|code| StatusCode::from_u16(code as u16).ok()), resource: self.resource_id }
+    }
+}
+
+/// A statement of its own: the insert's snapshot cannot see a row that it had to wait for.
+async fn read(connection: &mut PgConnection, intents: &[&Intent]) -> Result<Vec<Row>, Error> {
+    let (customers, keys): (Vec<_>, Vec<_>) = intents.iter().map(|intent| intent.id()).unzip();
+    let query = sqlx::query_as(
+        "SELECT customer_id, key, fingerprint, status, resource_id
+         FROM unnest($1::text[], $2::text[]) AS wanted (customer_id, key) JOIN idempotency_keys USING (customer_id, key)",
+    );
+    Ok(query.bind(customers).bind(keys).fetch_all(connection).await?)
+}
+
+/// Deletes up to `limit` expired keys, and returns how many.
+pub async fn prune(connection: &mut PgConnection, now: Timestamp, limit: usize) -> Result<usize, Error> {
+    let query = sqlx::query(
+        "DELETE FROM idempotency_keys WHERE ctid = ANY(ARRAY(
+             SELECT ctid FROM idempotency_keys WHERE expires_at <= $1 ORDER BY expires_at LIMIT $2
+             FOR UPDATE SKIP LOCKED))",
+    );
+    Ok(query.bind(now).bind(limit as i64).execute(connection).await?.rows_affected() as usize)
+}
+
+pub fn reused() -> Problem {
+    let detail = "This Idempotency-Key was used for a different request. Use a new key for a new intent.";
+    Problem::new(StatusCode::UNPROCESSABLE_ENTITY, "idempotency_key_reused", detail)
+}
+
+pub fn in_progress() -> Problem {
+    let detail = "An earlier request like this one is still running. Try again shortly.";
+    Problem::new(StatusCode::CONFLICT, "request_in_progress", detail).retry_after(1)
+}
+
+/// The answer when claiming a key fails. A lock that was not given up in time belongs to the first request.
+pub fn problem_of(error: Error) -> Problem {
+    if error.fault() == Fault::Contention { in_progress() } else { error.into() }
+}
+
+/// Adds `Idempotent-Replayed: true` to the answer to a repeat.
+pub struct Replayed(pub bool);
+
+impl IntoResponseParts for Replayed {
+    type Error = std::convert::Infallible;
+
+    fn into_response_parts(self, mut parts: ResponseParts) -> Result<ResponseParts, Self::Error> {
+        if self.0 {
+            parts.headers_mut().insert("idempotent-replayed", HeaderValue::from_static("true"));
+        }
+        Ok(parts)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quoted_key_is_the_same_as_the_bare_one() {
+        assert_eq!(unquote(r#""k-1""#), "k-1");
+        assert_eq!(unquote(r#""a\"b\\""#), r#"a"b\"#);
+        assert_eq!(unquote(r#"""#), r#"""#);
+    }
+}

@@ -1,0 +1,114 @@
+//! Puts a service together: database, Kafka, workers and HTTP.
+
+use std::{
+    net::SocketAddr,
+    pin::Pin,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use anyhow::Context;
+use contracts::Topic;
+use messaging::{Consumer, ConsumerStatus, Database, Doorbells, Handler, Kafka, Relay};
+use metrics_exporter_prometheus::PrometheusHandle;
+use secrecy::ExposeSecret;
+use sqlx::{migrate::Migrator, postgres::PgConnectOptions};
+use tokio::net::TcpListener;
+use utoipa_axum::router::OpenApiRouter;
+
+use crate::{Pass, Settings, Workers, auth::Verifier, health, http, idempotency, telemetry};
+
+const PRUNE_BATCH: usize = 5000;
+
+pub struct Service {
+    pub database: Database,
+    pub workers: Workers,
+    pub doorbells: Doorbells,
+    pub settings: Settings,
+    name: &'static str,
+    kafka: Kafka,
+    verifier: Verifier,
+    listener: TcpListener,
+    metrics: PrometheusHandle,
+    consumers: Vec<Arc<ConsumerStatus>>,
+    shutdown: Pin<Box<dyn Future<Output = ()>>>,
+}
+
+impl Service {
+    /// Checks the settings, takes the port and migrates the database. Kafka need not be up.
+    pub async fn start(
+        name: &'static str,
+        settings: Settings,
+        address: SocketAddr,
+        migrations: Migrator,
+    ) -> anyhow::Result<Self> {
+        telemetry::start_logs(&settings.telemetry).context("LOG_LEVEL is not valid")?;
+        let verifier = Verifier::new(&settings.auth)?;
+        let kafka = Kafka::new(settings.kafka.clone(), &Topic::ALL)?;
+        let listener = http::listen(address)
+            .with_context(|| format!("cannot listen on {address}; stop what is using it, or set LISTEN_ADDR"))?;
+        let options: PgConnectOptions =
+            settings.database_url.expose_secret().parse().context("DATABASE_URL is not valid")?;
+        let database = Database::open(options.application_name(name), settings.database_connections)
+            .await
+            .context("cannot open the database at DATABASE_URL")?;
+        database.migrate("_migrations_platform", sqlx::migrate!("../../migrations/platform")).await?;
+        database.migrate("_migrations_service", migrations).await?;
+        Ok(Self {
+            doorbells: Doorbells::new(database.clone()),
+            workers: Workers::default(),
+            metrics: telemetry::start_metrics()?,
+            consumers: Vec::new(),
+            shutdown: Box::pin(crate::shutdown_signal()?),
+            database,
+            settings,
+            name,
+            kafka,
+            verifier,
+            listener,
+        })
+    }
+
+    /// Consumes `topics` in the group named after this service.
+    pub fn consume(&mut self, topics: &[Topic], handler: impl Handler) {
+        let (database, kafka) = (self.database.clone(), self.kafka.clone());
+        let consumer = Consumer::new(database, kafka, self.name, topics, handler, self.settings.max_batch);
+        self.consumers.push(consumer.status());
+        self.workers.spawn("consumer", consumer.run(self.workers.draining.clone()));
+    }
+
+    /// Serves `api` until a signal arrives or a worker dies.
+    pub async fn run(self, api: OpenApiRouter) -> anyhow::Result<()> {
+        let Self { database, mut workers, mut doorbells, settings, name, .. } = self;
+
+        let relay = Relay::new(database.clone(), self.kafka, &mut doorbells, &format!("/{name}"), settings.max_batch);
+        workers.spawn("relay", relay.run(workers.stopped.clone()));
+        workers.spawn_until_stopped("doorbells", doorbells.run());
+
+        let pause = settings.idempotency_ttl.min(Duration::from_secs(60));
+        workers.every("key clean-up", pause, database.clone(), |database| async move {
+            let pruned = idempotency::prune(&mut *database.connection().await?, crate::now(), PRUNE_BATCH).await?;
+            Ok(Pass::after(pruned, PRUNE_BATCH))
+        });
+
+        let monitor = Arc::new(health::Monitor {
+            database,
+            consumers: self.consumers,
+            metrics: self.metrics,
+            draining: workers.draining.clone(),
+            backlog: Mutex::new(None),
+        });
+        let router =
+            http::router(name, api.merge(health::routes().with_state(monitor.clone())), self.verifier, &settings)?;
+        monitor.observe().await?;
+        workers.every("monitor", Duration::from_secs(1), monitor, |monitor| async move { monitor.observe().await });
+
+        tracing::info!(address = %self.listener.local_addr()?, "{name} is listening");
+        let (draining, stopped) = (workers.draining.clone(), workers.stopped.clone());
+        workers.spawn("http", async move {
+            http::serve(self.listener, router, draining).await;
+            stopped.cancel();
+        });
+        workers.supervise(self.shutdown).await
+    }
+}
