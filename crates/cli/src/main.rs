@@ -1,1 +1,57 @@
-fn main(){}
+//! The one executable: both services, the local stack and the operator's tools.
+
+mod token;
+mod up;
+
+use std::{process::ExitCode, time::Duration};
+
+use clap::Parser;
+
+/// Order and inventory backend for shops that sell limited stock
+#[derive(Parser)]
+#[command(name = "ordersaga", version, max_term_width = 120)]
+enum Command {
+    /// Run everything on this machine: PostgreSQL, Kafka and both services
+    Up(up::Args),
+    /// Run the order service
+    Order(order::Settings),
+    /// Run the inventory service
+    Inventory(inventory::Settings),
+    /// Print a token for a customer
+    Token(token::Args),
+}
+
+fn main() -> ExitCode {
+    match run(Command::parse()) {
+        Ok(code) => code,
+        Err(error) => {
+            eprintln!("ordersaga: {}", describe(&error));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(async {
+        match command {
+            Command::Up(args) => up::run(args).await?,
+            Command::Order(settings) => order::run(settings).await?,
+            Command::Inventory(settings) => inventory::run(settings).await?,
+            Command::Token(args) => token::run(args)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    });
+    // A call to a Kafka that is away may still be blocking a thread.
+    runtime.shutdown_timeout(Duration::from_millis(200));
+    outcome
+}
+
+/// The chain of causes, without those that the error before them has already quoted.
+fn describe(error: &anyhow::Error) -> String {
+    error
+        .chain()
+        .skip(1)
+        .map(ToString::to_string)
+        .fold(error.to_string(), |text, cause| if text.contains(&cause) { text } else { format!("{text}: {cause}") })
+}

@@ -1,0 +1,54 @@
+//! The inventory service: options, their stock, and the reservations that hold it.
+
+pub mod reservations;
+pub mod stock;
+
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+use contracts::Topic;
+use messaging::{Database, processed};
+use platform::{Pass, Service, parse_duration};
+
+const PRUNE_BATCH: usize = 5000;
+
+#[derive(Debug, clap::Args)]
+pub struct Settings {
+    /// Where to serve HTTP
+    #[arg(long, env = "LISTEN_ADDR", default_value = "127.0.0.1:8081")]
+    pub listen_addr: SocketAddr,
+
+    /// How long the ids of processed commands are kept
+    #[arg(long, env = "PROCESSED_EVENTS_TTL", default_value = "7d", value_parser = parse_duration)]
+    pub processed_events_ttl: Duration,
+
+    #[command(flatten)]
+    pub common: platform::Settings,
+}
+
+/// What handlers and workers share.
+struct Inventory {
+    database: Database,
+    idempotency_ttl: Duration,
+    resend_after: Duration,
+}
+
+pub async fn run(settings: Settings) -> anyhow::Result<()> {
+    let migrations = sqlx::migrate!("../../migrations/inventory");
+    let mut service = Service::start("ordersaga-inventory", settings.common, settings.listen_addr, migrations).await?;
+    let inventory = Arc::new(Inventory {
+        database: service.database.clone(),
+        idempotency_ttl: service.settings.idempotency_ttl,
+        resend_after: service.settings.resend_after,
+    });
+
+    service.consume(&[Topic::INVENTORY_COMMAND], reservations::Commands(inventory.clone()));
+    let pause = (inventory.resend_after / 2).min(Duration::from_secs(1));
+    service.workers.every("level announcer", pause, inventory.clone(), stock::announce_due);
+    let ttl = settings.processed_events_ttl;
+    let pause = ttl.min(Duration::from_secs(60));
+    service.workers.every("processed-event clean-up", pause, inventory.clone(), move |inventory| async move {
+        let pruned = processed::prune(&mut *inventory.database.connection().await?, ttl, PRUNE_BATCH).await?;
+        Ok(Pass::after(pruned, PRUNE_BATCH))
+    });
+    service.run(stock::routes().merge(reservations::routes()).with_state(inventory)).await
+}

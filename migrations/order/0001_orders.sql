@@ -1,0 +1,42 @@
+CREATE TABLE orders (
+    order_id        uuid PRIMARY KEY,  -- version 7, so the order of ids is the order of placing
+    reservation_id  uuid NOT NULL,
+    placed_at       timestamptz NOT NULL,
+    hold_expires_at timestamptz,
+    resend_at       timestamptz,
+    total_amount    bigint CHECK (total_amount >= 0),
+    version         integer NOT NULL,
+    resends         integer NOT NULL,
+    customer_id     text COLLATE "C" NOT NULL,
+    status          text NOT NULL,
+    reason          text,
+    total_currency  text,
+    -- The event ids of the commands that inventory has not answered.
+    awaiting        uuid[] NOT NULL,
+    -- [{optionId, quantity, unitPrice}]
+    items           jsonb NOT NULL,
+    -- A PENDING order that waited for nothing would stay so for good.
+    CONSTRAINT unanswered_commands_are_resent CHECK ((resend_at IS NOT NULL) = (awaiting <> '{}')),
+    CONSTRAINT status_has_its_fields CHECK (CASE status
+        WHEN 'PENDING' THEN resend_at IS NOT NULL AND reason IS NULL
+        WHEN 'APPROVED' THEN hold_expires_at IS NOT NULL AND total_amount IS NOT NULL AND reason IS NULL
+        WHEN 'PAID' THEN total_amount IS NOT NULL AND reason IS NULL
+        WHEN 'REJECTED' THEN reason IS NOT NULL
+        WHEN 'CANCELED' THEN reason IS NOT NULL
+        ELSE false END)
+);
+CREATE INDEX orders_by_customer ON orders (customer_id, order_id);
+CREATE INDEX orders_to_resend ON orders (resend_at) WHERE resend_at IS NOT NULL;
+CREATE INDEX orders_to_expire ON orders (hold_expires_at) WHERE status = 'APPROVED';
+
+-- One row for each version of an order. Rows are never updated.
+CREATE TABLE order_history (
+    order_id    uuid NOT NULL,
+    occurred_at timestamptz NOT NULL,
+    version     integer NOT NULL,
+    status      text NOT NULL,
+    reason      text,
+    cause       text NOT NULL,
+    actor       text,
+    PRIMARY KEY (order_id, version)
+);

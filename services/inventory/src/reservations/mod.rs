@@ -1,0 +1,101 @@
+//! Applies `inventory.command`.
+//!
+//! A batch is one transaction: processed events, reservations, stock, movements and replies. Locks are taken in that
+//! order, and sorted within each table. Every command gets a reply, and a repeat gets it again.
+
+mod http;
+pub mod rules;
+mod store;
+#[cfg(test)]
+mod tests;
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    sync::Arc,
+};
+
+use contracts::{Command, InvalidMessage, Message, ReservationId};
+pub(crate) use http::routes;
+use messaging::{
+    Error, Handler, Record, Refusal, Trace, Transaction,
+    outbox::{self, Messages},
+    processed,
+};
+
+use self::rules::Reservation;
+use crate::{
+    Inventory,
+    stock::{self, rules::Shelves},
+};
+
+pub(crate) struct Commands(pub Arc<Inventory>);
+
+impl Handler for Commands {
+    type Message = Command;
+
+    fn decode(&self, record: &Record) -> Result<Command, InvalidMessage> {
+        Command::decode(record.key.as_deref(), &record.value)
+    }
+
+    async fn apply(&self, tx: &mut Transaction, commands: &[(Command, Trace)]) -> Result<Vec<Refusal>, Error> {
+        let mut unseen = processed::mark_new(tx, commands.iter().map(|(command, _)| command.event_id())).await?;
+        let stored =
+            store::lock(tx, &Vec::from_iter(commands.iter().map(|(command, _)| command.reservation_id()))).await?;
+        let mut shelves = lock_shelves(tx, commands, &stored).await?;
+
+        let (mut reservations, mut messages, mut refusals) = (BTreeMap::new(), Messages::default(), Vec::new());
+        for (index, (command, trace)) in commands.iter().enumerate() {
+            let (id, event_id) = (command.reservation_id(), command.event_id());
+            let reservation = reservations
+                .entry(id)
+                .or_insert_with(|| stored.get(&id).cloned().unwrap_or_else(|| Reservation::new(id)));
+            match reservation.apply(command, !unseen.contains(&event_id), &mut shelves) {
+                Ok(reply) => {
+                    unseen.remove(&event_id);
+                    messages.push(&reply, *trace)?;
+                }
+                Err(conflict) => refusals.push(Refusal { index, reason: conflict.to_string() }),
+            }
+        }
+
+        let now = platform::now();
+        let (known, new): (Vec<_>, Vec<_>) = reservations
+            .values()
+            .filter(|after| {
+                **after != Reservation::new(after.reservation_id) && stored.get(&after.reservation_id) != Some(after)
+            })
+            .partition(|after| stored.contains_key(&after.reservation_id));
+        store::insert(tx, &new, now).await?;
+        store::update(tx, &known, now).await?;
+        processed::unmark(tx, &Vec::from_iter(unseen)).await?;
+        let trace = commands.last().map_or_else(Trace::start, |(_, trace)| *trace);
+        stock::save(&self.0, tx, shelves.values(), &mut messages, trace, now).await?;
+        outbox::append(tx, messages).await?;
+        Ok(refusals)
+    }
+}
+
+/// Locks every option that the batch can touch, and loads the daily buckets that it can touch.
+async fn lock_shelves(
+    tx: &mut Transaction,
+    commands: &[(Command, Trace)],
+    stored: &HashMap<ReservationId, Reservation>,
+) -> Result<Shelves, Error> {
+    let mut asked = Vec::new();
+    for (command, _) in commands {
+        if let Command::OrderCreated(deduct) = command {
+            asked.extend(deduct.items.iter().map(|item| (&item.option_id, deduct.placed_at)));
+        }
+    }
+    let held = Vec::from_iter(stored.values().flat_map(|reservation| &reservation.lines));
+    let ids: BTreeSet<_> = asked.iter().map(|(id, _)| *id).chain(held.iter().map(|line| &line.option_id)).collect();
+    let mut shelves = stock::store::lock(tx, &Vec::from_iter(ids)).await?;
+
+    let days: BTreeSet<_> =
+        (asked.iter().filter_map(|(id, placed_at)| Some((*id, shelves.get(*id)?.day_of(*placed_at)?))))
+            .chain(held.iter().filter_map(|line| Some((&line.option_id, line.date?))))
+            .collect();
+    let ranges = Vec::from_iter(days.into_iter().map(|(id, day)| (id.clone(), day, Some(day))));
+    stock::store::load_days(tx, &mut shelves, ranges).await?;
+    Ok(shelves)
+}

@@ -1,0 +1,87 @@
+//! SQL for reservations.
+
+use std::collections::HashMap;
+
+use contracts::{Reason, ReservationId, Timestamp};
+use messaging::Error;
+use sqlx::{
+    FromRow, PgConnection, Row,
+    postgres::{PgArguments, PgRow},
+    query::Query,
+    types::Json,
+};
+
+use super::rules::Reservation;
+
+impl FromRow<'_, PgRow> for Reservation {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            reservation_id: row.try_get("reservation_id")?,
+            order_id: row.try_get("order_id")?,
+            deduct_id: row.try_get("deduct_id")?,
+            rejected_for: row.try_get("rejected_for")?,
+            committed: row.try_get("committed")?,
+            lines: row.try_get::<Json<_>, _>("lines")?.0,
+        })
+    }
+}
+
+pub async fn find(connection: &mut PgConnection, id: ReservationId) -> Result<Option<Reservation>, Error> {
+    Ok(sqlx::query_as("SELECT reservation_id, order_id, deduct_id, rejected_for, committed, lines FROM reservations WHERE reservation_id = $1").bind(id).fetch_optional(connection).await?)
+}
+
+pub async fn lock(
+    connection: &mut PgConnection,
+    ids: &[ReservationId],
+) -> Result<HashMap<ReservationId, Reservation>, Error> {
+    let query = sqlx::query_as(
+        "SELECT reservation_id, order_id, deduct_id, rejected_for, committed, lines FROM reservations WHERE reservation_id = ANY($1) ORDER BY reservation_id FOR UPDATE",
+    );
+    let found: Vec<Reservation> = query.bind(ids).fetch_all(connection).await?;
+    Ok(found.into_iter().map(|reservation| (reservation.reservation_id, reservation)).collect())
+}
+
+/// A reservation that did not exist could not be locked. If another transaction made it meanwhile, this one has
+/// decided without knowing of that, and must start again.
+pub async fn insert(connection: &mut PgConnection, reservations: &[&Reservation], now: Timestamp) -> Result<(), Error> {
+    if reservations.is_empty() {
+        return Ok(());
+    }
+    let query = sqlx::query(
+        "INSERT INTO reservations (reservation_id, order_id, deduct_id, rejected_for, committed, lines, updated_at)
+         SELECT *, $7 FROM unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::text[], $5::boolean[], $6::jsonb[])",
+    );
+    match bind_columns(query, reservations).bind(now).execute(connection).await {
+        Err(sqlx::Error::Database(error)) if error.constraint() == Some("reservations_pkey") => Err(Error::Raced),
+        other => Ok(other.map(drop)?),
+    }
+}
+
+pub async fn update(connection: &mut PgConnection, reservations: &[&Reservation], now: Timestamp) -> Result<(), Error> {
+    if reservations.is_empty() {
+        return Ok(());
+    }
+    let query = sqlx::query(
+        "UPDATE reservations
+         SET order_id = new.order_id, deduct_id = new.deduct_id, rejected_for = new.rejected_for,
+             committed = new.committed, lines = new.lines, updated_at = $7
+         FROM unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::text[], $5::boolean[], $6::jsonb[])
+             AS new (reservation_id, order_id, deduct_id, rejected_for, committed, lines)
+         WHERE reservations.reservation_id = new.reservation_id",
+    );
+    bind_columns(query, reservations).bind(now).execute(connection).await?;
+    Ok(())
+}
+
+fn bind_columns<'q>(
+    query: Query<'q, sqlx::Postgres, PgArguments>,
+    all: &[&Reservation],
+) -> Query<'q, sqlx::Postgres, PgArguments> {
+    query
+        .bind(Vec::from_iter(all.iter().map(|reservation| reservation.reservation_id)))
+        .bind(Vec::from_iter(all.iter().map(|reservation| reservation.order_id)))
+        .bind(Vec::from_iter(all.iter().map(|reservation| reservation.deduct_id)))
+        .bind(Vec::from_iter(all.iter().map(|reservation| reservation.rejected_for.map(Reason::as_str))))
+        .bind(Vec::from_iter(all.iter().map(|reservation| reservation.committed)))
+        .bind(Vec::from_iter(all.iter().map(|reservation| Json(&reservation.lines))))
+}

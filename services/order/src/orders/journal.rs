@@ -1,0 +1,93 @@
+//! The one way that an order is written: state, history and messages together.
+
+use std::collections::{BTreeMap, btree_map::Entry};
+
+use contracts::{CustomerId, OrderEvent, OrderId, Timestamp};
+use messaging::{
+    Error, Trace, Transaction,
+    outbox::{self, Messages},
+};
+
+use super::{
+    rules::{Cause, Effects, Saga},
+    store::{self, HistoryEntry},
+};
+use crate::Shop;
+
+/// Collects what the rules decided during one transaction.
+pub struct Journal {
+    now: Timestamp,
+    sagas: BTreeMap<OrderId, Written>,
+    history: Vec<HistoryEntry>,
+    messages: Messages,
+}
+
+struct Written {
+    saga: Saga,
+    is_new: bool,
+    left_pending: bool,
+}
+
+impl Journal {
+    pub fn new(now: Timestamp) -> Self {
+        Self { now, sagas: BTreeMap::new(), history: Vec::new(), messages: Messages::default() }
+    }
+
+    /// `saga` is the state after `effects`. Its row must be locked, unless it is new.
+    pub fn record(
+        &mut self,
+        saga: &Saga,
+        effects: Effects,
+        actor: Option<&CustomerId>,
+        trace: Trace,
+    ) -> Result<(), Error> {
+        let order = &saga.order;
+        effects.commands.iter().try_for_each(|command| self.messages.push(command, trace))?;
+        if let Some(cause) = effects.change {
+            self.messages.push(&OrderEvent::new(order.clone(), self.now), trace)?;
+            self.history.push(HistoryEntry {
+                order_id: order.order_id,
+                version: order.version,
+                status: order.status,
+                reason: order.reason,
+                cause,
+                actor: actor.cloned(),
+                occurred_at: self.now,
+            });
+        }
+        let left_pending = effects.change.is_some() && order.version == 2;
+        match self.sagas.entry(order.order_id) {
+            Entry::Vacant(slot) => {
+                slot.insert(Written {
+                    saga: saga.clone(),
+                    is_new: effects.change == Some(Cause::Placed),
+                    left_pending,
+                });
+            }
+            Entry::Occupied(mut slot) => {
+                slot.get_mut().saga = saga.clone();
+                slot.get_mut().left_pending |= left_pending;
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn write(self, shop: &Shop, tx: &mut Transaction) -> Result<(), Error> {
+        let Self { sagas, history, messages, .. } = self;
+        let those = |is_new| Vec::from_iter(sagas.values().filter(|row| row.is_new == is_new).map(|row| &row.saga));
+        store::insert(tx, &those(true)).await?;
+        store::update(tx, &those(false)).await?;
+        store::insert_history(tx, &history).await?;
+        outbox::append(tx, messages).await?;
+
+        let waiters = shop.waiters.clone();
+        tx.after_commit(move || {
+            waiters.tell(sagas.into_values().filter(|row| row.left_pending).map(|row| row.saga.order));
+            for entries in history.chunk_by(|a, b| a.status == b.status) {
+                metrics::counter!("ordersaga_order_changes_total", "status" => entries[0].status.as_str())
+                    .increment(entries.len() as u64);
+            }
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,231 @@
+//! SQL for orders and their history.
+
+use contracts::{Currency, CustomerId, EventId, Money, Order, OrderId, OrderStatus, Reason, Timestamp};
+use messaging::Error;
+use serde::Serialize;
+use sqlx::{
+    FromRow, PgConnection, Postgres, Row,
+    postgres::{PgArguments, PgRow},
+    query::Query,
+    types::Json,
+};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::rules::{Cause, Saga};
+
+/// The columns are named, so that a migration that adds one does not break the statements of running replicas.
+macro_rules! select_orders {
+    ($rest:literal) => {
+        concat!(
+            "SELECT order_id, reservation_id, customer_id, status, reason, version, items, total_amount, total_currency, ",
+            "placed_at, hold_expires_at, awaiting, resend_at, resends FROM orders ",
+            $rest
+        )
+    };
+}
+
+impl FromRow<'_, PgRow> for Saga {
+    fn from_row(row: &PgRow) -> sqlx::Result<Self> {
+        let currency: Option<Currency> = row.try_get("total_currency")?;
+        let total = row.try_get::<Option<i64>, _>("total_amount")?.zip(currency);
+        let order = Order {
+            order_id: row.try_get("order_id")?,
+            reservation_id: row.try_get("reservation_id")?,
+            customer_id: row.try_get("customer_id")?,
+            status: row.try_get("status")?,
+            reason: row.try_get("reason")?,
+            version: row.try_get("version")?,
+            items: row.try_get::<Json<_>, _>("items")?.0,
+            total: total.map(|(amount, currency)| Money { amount, currency }),
+            placed_at: row.try_get("placed_at")?,
+            hold_expires_at: row.try_get("hold_expires_at")?,
+        };
+        Ok(Self {
+            order,
+            awaiting: row.try_get("awaiting")?,
+            resend_at: row.try_get("resend_at")?,
+            resends: row.try_get("resends")?,
+        })
+    }
+}
+
+fn orders_of(sagas: Vec<Saga>) -> Vec<Order> {
+    sagas.into_iter().map(|saga| saga.order).collect()
+}
+
+pub async fn find(connection: &mut PgConnection, ids: &[OrderId]) -> Result<Vec<Order>, Error> {
+    Ok(orders_of(sqlx::query_as(select_orders!("WHERE order_id = ANY($1)")).bind(ids).fetch_all(connection).await?))
+}
+
+pub async fn find_unless_pending(connection: &mut PgConnection, ids: &[OrderId]) -> Result<Vec<Order>, Error> {
+    let query = sqlx::query_as(select_orders!("WHERE order_id = ANY($1) AND status <> 'PENDING'"));
+    Ok(orders_of(query.bind(ids).fetch_all(connection).await?))
+}
+
+/// Newest first.
+pub async fn list(
+    connection: &mut PgConnection,
+    customer: Option<&CustomerId>,
+    status: Option<OrderStatus>,
+    before: Option<OrderId>,
+    limit: i64,
+) -> Result<Vec<Order>, Error> {
+    let query = sqlx::query_as(match customer {
+        Some(_) => select_orders!(
+            "WHERE customer_id = $4 AND order_id < $1 AND ($2::text IS NULL OR status = $2) ORDER BY order_id DESC LIMIT $3"
+        ),
+        None => select_orders!(
+            "WHERE $4::text IS NULL AND order_id < $1 AND ($2::text IS NULL OR status = $2) ORDER BY order_id DESC LIMIT $3"
+        ),
+    });
+    let query = query.bind(before.unwrap_or(OrderId(Uuid::max()))).bind(status).bind(limit).bind(customer);
+    Ok(orders_of(query.fetch_all(connection).await?))
+}
+
+/// Locks in the order of the ids, so that two batches cannot deadlock.
+pub async fn lock(connection: &mut PgConnection, ids: &[OrderId]) -> Result<Vec<Saga>, Error> {
+    let query = sqlx::query_as(select_orders!("WHERE order_id = ANY($1) ORDER BY order_id FOR NO KEY UPDATE"));
+    Ok(query.bind(ids).fetch_all(connection).await?)
+}
+
+pub async fn lock_expired_holds(
+    connection: &mut PgConnection,
+    now: Timestamp,
+    limit: usize,
+) -> Result<Vec<Saga>, Error> {
+    let query = sqlx::query_as(select_orders!(
+        "WHERE status = 'APPROVED' AND hold_expires_at <= $1 ORDER BY hold_expires_at LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED"
+    ));
+    Ok(query.bind(now).bind(limit as i64).fetch_all(connection).await?)
+}
+
+pub async fn lock_due_for_resend(
+    connection: &mut PgConnection,
+    by: Timestamp,
+    limit: usize,
+) -> Result<Vec<Saga>, Error> {
+    let query = sqlx::query_as(select_orders!(
+        "WHERE resend_at <= $1 ORDER BY resend_at LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED"
+    ));
+    Ok(query.bind(by).bind(limit as i64).fetch_all(connection).await?)
+}
+
+pub async fn insert(connection: &mut PgConnection, sagas: &[&Saga]) -> Result<(), Error> {
+    if sagas.is_empty() {
+        return Ok(());
+    }
+    let query = sqlx::query(
+        "INSERT INTO orders (order_id, status, reason, version, items, total_amount, total_currency, hold_expires_at,
+                             awaiting, resend_at, resends, reservation_id, customer_id, placed_at)
+         SELECT order_id, status, reason, version, items, total_amount, total_currency, hold_expires_at,
+                awaiting::uuid[], resend_at, resends, reservation_id, customer_id, placed_at
+         FROM unnest($1::uuid[], $2::text[], $3::text[], $4::integer[], $5::jsonb[], $6::bigint[], $7::text[],
+                     $8::timestamptz[], $9::text[], $10::timestamptz[], $11::integer[],
+                     $12::uuid[], $13::text[], $14::timestamptz[])
+             AS new (order_id, status, reason, version, items, total_amount, total_currency, hold_expires_at,
+                     awaiting, resend_at, resends, reservation_id, customer_id, placed_at)",
+    );
+    bind_changing_columns(query, sagas)
+        .bind(column(sagas, |saga| saga.order.reservation_id))
+        .bind(column(sagas, |saga| saga.order.customer_id.as_str()))
+        .bind(column(sagas, |saga| saga.order.placed_at))
+        .execute(connection)
+        .await?;
+    Ok(())
+}
+
+pub async fn update(connection: &mut PgConnection, sagas: &[&Saga]) -> Result<(), Error> {
+    if sagas.is_empty() {
+        return Ok(());
+    }
+    let query = sqlx::query(
+        "UPDATE orders
+         SET status = new.status, reason = new.reason, version = new.version, items = new.items,
+             total_amount = new.total_amount, total_currency = new.total_currency, hold_expires_at = new.hold_expires_at,
+             awaiting = new.awaiting::uuid[], resend_at = new.resend_at, resends = new.resends
+         FROM unnest($1::uuid[], $2::text[], $3::text[], $4::integer[], $5::jsonb[], $6::bigint[], $7::text[],
+                     $8::timestamptz[], $9::text[], $10::timestamptz[], $11::integer[])
+             AS new (order_id, status, reason, version, items, total_amount, total_currency, hold_expires_at,
+                     awaiting, resend_at, resends)
+         WHERE orders.order_id = new.order_id",
+    );
+    bind_changing_columns(query, sagas).execute(connection).await?;
+    Ok(())
+}
+
+fn column<'a, T>(sagas: &[&'a Saga], value: impl Fn(&'a Saga) -> T) -> Vec<T> {
+    sagas.iter().map(|saga| value(saga)).collect()
+}
+
+fn bind_changing_columns<'q>(
+    query: Query<'q, Postgres, PgArguments>,
+    sagas: &[&Saga],
+) -> Query<'q, Postgres, PgArguments> {
+    query
+        .bind(column(sagas, |saga| saga.order.order_id))
+        .bind(column(sagas, |saga| saga.order.status.as_str()))
+        .bind(column(sagas, |saga| saga.order.reason.map(Reason::as_str)))
+        .bind(column(sagas, |saga| saga.order.version))
+        .bind(column(sagas, |saga| Json(&saga.order.items)))
+        .bind(column(sagas, |saga| saga.order.total.map(|total| total.amount)))
+        .bind(column(sagas, |saga| saga.order.total.as_ref().map(|total| total.currency.as_str())))
+        .bind(column(sagas, |saga| saga.order.hold_expires_at))
+        .bind(column(sagas, |saga| array_literal(&saga.awaiting)))
+        .bind(column(sagas, |saga| saga.resend_at))
+        .bind(column(sagas, |saga| saga.resends))
+}
+
+/// `unnest` would flatten an array of arrays, so each row's array travels as text.
+fn array_literal(ids: &[EventId]) -> String {
+    format!("{{{}}}", Vec::from_iter(ids.iter().map(EventId::to_string)).join(","))
+}
+
+/// One version of an order.
+#[derive(Debug, Serialize, ToSchema, FromRow)]
+#[serde(rename_all = "camelCase")]
+pub struct HistoryEntry {
+    #[serde(skip)]
+    pub order_id: OrderId,
+    pub version: i32,
+    pub status: OrderStatus,
+    pub reason: Option<Reason>,
+    pub cause: Cause,
+    /// The `sub` of the token that asked for a cancel or a confirm.
+    pub actor: Option<CustomerId>,
+    #[schema(value_type = String, format = DateTime)]
+    pub occurred_at: Timestamp,
+}
+
+pub async fn insert_history(connection: &mut PgConnection, entries: &[HistoryEntry]) -> Result<(), Error> {
+    if entries.is_empty() {
+        return Ok(());
+    }
+    sqlx::query(
+        "INSERT INTO order_history (order_id, version, status, reason, cause, actor, occurred_at)
+         SELECT * FROM unnest($1::uuid[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::text[], $7::timestamptz[])",
+    )
+    .bind(Vec::from_iter(entries.iter().map(|entry| entry.order_id)))
+    .bind(Vec::from_iter(entries.iter().map(|entry| entry.version)))
+    .bind(Vec::from_iter(entries.iter().map(|entry| entry.status.as_str())))
+    .bind(Vec::from_iter(entries.iter().map(|entry| entry.reason.map(Reason::as_str))))
+    .bind(Vec::from_iter(entries.iter().map(|entry| entry.cause.as_str())))
+    .bind(Vec::from_iter(entries.iter().map(|entry| entry.actor.as_ref().map(CustomerId::as_str))))
+    .bind(Vec::from_iter(entries.iter().map(|entry| entry.occurred_at)))
+    .execute(connection)
+    .await?;
+    Ok(())
+}
+
+pub async fn list_history(
+    connection: &mut PgConnection,
+    id: OrderId,
+    after: i32,
+    limit: i64,
+) -> Result<Vec<HistoryEntry>, Error> {
+    let query = sqlx::query_as(
+        "SELECT order_id, version, status, reason, cause, actor, occurred_at FROM order_history
+         WHERE order_id = $1 AND version > $2 ORDER BY version LIMIT $3",
+    );
+    Ok(query.bind(id).bind(after).bind(limit).fetch_all(connection).await?)
+}

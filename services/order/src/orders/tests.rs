@@ -1,0 +1,75 @@
+use std::time::Duration;
+
+use contracts::{
+    Command, EventId, Line, Message, Money, OrderId, OrderStatus, Outcome, PricedLine, Quantity, Reply, ReservationId,
+    Timestamp,
+};
+use uuid::Uuid;
+
+use super::rules::{Effects, Refused, Saga, Timing};
+
+pub const TIMING: Timing = Timing { hold: Duration::from_secs(900), resend_after: Duration::from_secs(30) };
+
+pub fn at(seconds: i64) -> Timestamp {
+    Timestamp::UNIX_EPOCH + chrono::TimeDelta::seconds(seconds)
+}
+
+fn placed() -> (Saga, Command) {
+    let lines = vec![Line { option_id: "A".parse().unwrap(), quantity: Quantity::ONE }].try_into().unwrap();
+    let (order_id, reservation_id) = (OrderId(Uuid::from_u128(1)), ReservationId(Uuid::from_u128(2)));
+    let (saga, mut effects) = Saga::place(order_id, reservation_id, "ann".parse().unwrap(), &lines, TIMING, at(0));
+    (saga, effects.commands.remove(0))
+}
+
+fn reply(command: &Command, outcome: Outcome) -> Reply {
+    let (command_id, reservation_id, order_id) = (command.event_id(), command.reservation_id(), command.order_id());
+    Reply { outcome, event_id: EventId::reply(command_id), command_id, reservation_id, order_id, stock: Vec::new() }
+}
+
+fn approval(deduct: &Command) -> Reply {
+    let price = Money { amount: 1000, currency: "EUR".parse().unwrap() };
+    let items = vec![PricedLine { option_id: "A".parse().unwrap(), quantity: Quantity::ONE, unit_price: price }];
+    reply(deduct, Outcome::OrderApproved { items, total: price })
+}
+
+/// An order for 10.00 EUR whose hold ends at second 900.
+pub fn approved() -> Saga {
+    let (mut saga, deduct) = placed();
+    let _ = saga.hear(&approval(&deduct), TIMING, at(0));
+    saga
+}
+
+#[test]
+fn a_late_approval_sends_the_same_restore_again_and_its_repeat_sends_nothing() {
+    let (mut saga, deduct) = placed();
+    let first = saga.cancel(false, TIMING, at(1)).unwrap().commands;
+    assert_eq!(saga.hear(&approval(&deduct), TIMING, at(2)), Some(Effects { change: None, commands: first }));
+    assert_eq!(saga.hear(&approval(&deduct), TIMING, at(3)), None);
+    assert_eq!((saga.order.status, saga.order.version), (OrderStatus::Canceled, 2));
+}
+
+#[test]
+fn a_reply_of_the_wrong_kind_does_not_end_the_wait() {
+    let (mut saga, deduct) = placed();
+    assert_eq!(saga.hear(&reply(&deduct, Outcome::StockRestored), TIMING, at(1)), None);
+    assert_eq!(saga, placed().0);
+}
+
+#[test]
+fn only_unanswered_commands_are_resent_and_the_pause_grows_to_a_limit() {
+    let (mut saga, deduct) = placed();
+    let restore = saga.cancel(false, TIMING, at(0)).unwrap().commands.remove(0);
+    let _ = saga.hear(&reply(&restore, Outcome::StockRestored), TIMING, at(0));
+    for pause in [60, 120, 240, 240] {
+        assert_eq!(saga.resend(TIMING, at(0)).commands, std::slice::from_ref(&deduct));
+        assert_eq!(saga.resend_at, Some(at(pause)));
+    }
+}
+
+#[test]
+fn at_each_instant_exactly_one_of_confirm_and_expiry_applies() {
+    assert_eq!(approved().expire(TIMING, at(899)), Effects::default());
+    assert!(approved().confirm(TIMING, at(899)).is_ok());
+    assert_eq!(approved().expire(TIMING, at(900)).commands.len(), 1);
+    assert_eq!(approved().confirm(TIMING, at(900)), Err(Refused::NotPayable));
+}
