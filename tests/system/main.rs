@@ -1,0 +1,16 @@
+//! The real executable against real PostgreSQL and Apache Kafka.
+
+// A failed `unwrap` in the harness is a failed test too.
+#![allow(clippy::unwrap_used)]
+
+mod api;
+mod compose;
+mod delivery;
+mod harness;
+mod idempotency;
+mod lifecycle;
+mod orders;
+mod outages;
+mod stock;
+mod tokens;
+mod up;

@@ -5,15 +5,13 @@ use std::net::TcpListener;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
 
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-/// Only there to end a test that hangs. A first start also downloads Kafka.
-const PATIENCE: Duration = Duration::from_secs(300);
+use crate::harness::{client, until, until_some};
 
 #[tokio::test]
 async fn the_printed_commands_work_and_the_data_outlives_every_kind_of_stop() {
@@ -33,7 +31,7 @@ async fn the_printed_commands_work_and_the_data_outlives_every_kind_of_stop() {
     assert_eq!((&canceled["orderId"], &canceled["status"]), (&placed["orderId"], &json!("CANCELED")), "{canceled}");
     let sneaker = format!("http://127.0.0.1:{}/v1/options/SNEAKER-270", site.inventory_port);
     let admin = site.admin_token();
-    until("the stock is back", async || (get(&sneaker, &admin).await["available"] == 100).then_some(())).await;
+    until("the stock is back", async || get(&sneaker, &admin).await["available"] == 100).await;
 
     let second = site.start(&mut site.up()).failure().await;
     assert!(second.contains("another ordersaga is already running"), "{second}");
@@ -46,7 +44,7 @@ async fn the_printed_commands_work_and_the_data_outlives_every_kind_of_stop() {
     // Started at once, while the orphans may still hold their ports.
     let mut again = site.start(&mut site.up());
     again.welcome().await;
-    until("the orphans are gone", async || alive(&orphans).is_empty().then_some(())).await;
+    until("the orphans are gone", async || alive(&orphans).is_empty()).await;
     let order = format!("http://127.0.0.1:{}/v1/orders/{}", site.order_port, placed["orderId"].as_str().unwrap());
     assert_eq!(get(&order, &admin).await["status"], "CANCELED");
     assert_eq!(get(&sneaker, &admin).await["name"], "Renamed");
@@ -189,7 +187,7 @@ impl Run {
     }
 
     async fn welcome(&mut self) -> String {
-        until("the stack is up", async || {
+        until_some("the stack is up", async || {
             assert!(matches!(self.process.try_wait(), Ok(None)), "it ended:\n{}", self.output());
             Some(self.output()).filter(|output| output.contains("Ctrl-C stops everything"))
         })
@@ -197,7 +195,7 @@ impl Run {
     }
 
     async fn exit(&mut self) -> ExitStatus {
-        until("it exits", async || self.process.try_wait().expect("a status")).await
+        until_some("it exits", async || self.process.try_wait().expect("a status")).await
     }
 
     async fn failure(&mut self) -> String {
@@ -262,21 +260,6 @@ fn stdout_of(command: &mut Command) -> String {
     String::from_utf8_lossy(&output.stdout).into_owned()
 }
 
-fn client() -> reqwest::Client {
-    reqwest::Client::builder().no_proxy().timeout(PATIENCE).build().expect("an HTTP client")
-}
-
 async fn get(url: &str, token: &str) -> Value {
     client().get(url).bearer_auth(token).send().await.expect("an answer").json().await.expect("JSON")
-}
-
-async fn until<T>(what: &str, mut look: impl AsyncFnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        if let Some(found) = look().await {
-            return found;
-        }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
-        tokio::time::sleep(Duration::from_millis(50)).await;
-    }
 }

@@ -1,0 +1,68 @@
+//! A network that fails on command, between a service and a server.
+
+use std::io;
+
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::{TcpListener, TcpStream},
+    sync::watch,
+    task::JoinSet,
+};
+use tokio_util::task::AbortOnDropHandle;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Link {
+    Up,
+    /// Connections are closed, old and new.
+    Down,
+}
+
+pub struct Proxy {
+    /// The server's URL, with the proxy's port.
+    pub url: String,
+    link: watch::Sender<Link>,
+    _task: AbortOnDropHandle<()>,
+}
+
+impl Proxy {
+    pub async fn to(url: &str) -> Self {
+        let mut url = reqwest::Url::parse(url).unwrap();
+        let (server, port) = (url.port().unwrap(), local_stack::free_port().unwrap());
+        url.set_port(Some(port)).unwrap();
+        let listener = TcpListener::bind(("127.0.0.1", port)).await.unwrap();
+        let (link, state) = watch::channel(Link::Up);
+        let task = tokio::spawn(async move {
+            let mut connections = JoinSet::new();
+            while let Ok((client, _)) = listener.accept().await {
+                connections.spawn(carry(client, server, state.clone()));
+                while connections.try_join_next().is_some() {}
+            }
+        });
+        Self { url: url.to_string(), link, _task: AbortOnDropHandle::new(task) }
+    }
+
+    pub fn set(&self, link: Link) {
+        self.link.send_replace(link);
+    }
+}
+
+async fn carry(mut client: TcpStream, port: u16, mut link: watch::Receiver<Link>) -> io::Result<()> {
+    let mut server = TcpStream::connect(("127.0.0.1", port)).await?;
+    client.set_nodelay(true)?;
+    server.set_nodelay(true)?;
+    let (mut request, mut response) = (vec![0; 1 << 16], vec![0; 1 << 16]);
+    while *link.borrow_and_update() != Link::Down {
+        tokio::select! {
+            read = client.read(&mut request) => match read? {
+                0 => break,
+                length => server.write_all(&request[..length]).await?,
+            },
+            read = server.read(&mut response) => match read? {
+                0 => break,
+                length => client.write_all(&response[..length]).await?,
+            },
+            _ = link.changed() => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,42 @@
+//! How a service starts, refuses to start, and stops.
+
+use local_stack::Signal;
+
+use crate::harness::{World, until};
+
+#[tokio::test]
+async fn bad_settings_stop_the_start_and_are_named() {
+    let world = World::stopped(&[]).await;
+    for (name, value, message) in [
+        ("JWT_SECRET", "", "set JWT_SECRET or JWT_JWKS_URL"),
+        ("JWT_SECRET", "short", "at least 32 bytes"),
+        ("JWT_JWKS_URL", world.inventory.url.as_str(), "needs JWT_ISSUER and JWT_AUDIENCE"),
+        ("DATABASE_URL", "postgres://user:hunter2@host:port/name", "DATABASE_URL is not valid"),
+        ("HOLD_TIME", "15", "write it like 500ms"),
+        ("KAFKA_CONFIG", "no-such-file", "cannot read KAFKA_CONFIG"),
+    ] {
+        let replica = world.order.twin();
+        replica.set(name, value);
+        replica.spawn();
+        assert!(!replica.process().wait().await.success());
+        assert!(replica.log().contains(message) && !replica.log().contains("hunter2"), "{}", replica.log());
+    }
+    world.discard().await;
+}
+
+#[tokio::test]
+async fn sigterm_answers_the_requests_under_way_and_exits_cleanly() {
+    let world = World::start(&[]).await;
+    world.add_option("A", 1).await;
+    assert!(world.inventory.end(Signal::SIGTERM).await.success());
+    let waiting = tokio::spawn(world.ordering("ann", &[("A", 1)]).wait().into_future());
+    until("the order is stored", async || world.count_in_order_db("orders").await == 1).await;
+    assert!(world.order.end(Signal::SIGTERM).await.success());
+    let order = waiting.await.unwrap().expect(201);
+    assert_eq!(order["status"], "PENDING");
+    assert!(!world.order.log().contains("stopping with work under way"), "{}", world.order.log());
+
+    let world = world.started().await;
+    assert_eq!(world.settled(&order).await["status"], "APPROVED");
+    world.finish().await;
+}

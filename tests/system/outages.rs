@@ -1,0 +1,81 @@
+//! A server is away, and comes back.
+
+use serde_json::json;
+
+use crate::harness::{Link, Proxy, World, until};
+
+#[tokio::test]
+async fn orders_are_taken_while_kafka_is_down_and_arrive_in_order() {
+    let world = World::start_alone(&[("RESEND_AFTER", "500ms")]).await;
+    world.add_option("A", 10).await;
+    world.servers.kafka.kill().await.unwrap();
+    // A service must also be able to start without Kafka.
+    world.order.kill().await;
+    world.order.start().await;
+    let kept = world.ordering("ann", &[("A", 2)]).await.expect(201);
+    let dropped = world.ordering("ann", &[("A", 3)]).await.expect(201);
+    world.act(&dropped, "cancel").by("ann").await.expect(200);
+    until("the relay shows as stalled", async || world.order.health().await["relay"] == "stalled").await;
+    assert_eq!(world.order.get("/readyz").await.expect(200)["status"], "degraded");
+    assert_eq!(world.order.metric("ordersaga_healthy{part=\"relay\"}").await, 0.0);
+    // RESEND_AFTER has passed many times over, and nothing is queued twice.
+    assert_eq!(world.count_in_order_db("outbox WHERE topic = 'inventory.command'").await, 3);
+
+    world.servers.kafka.restart().await.unwrap();
+    assert_eq!(world.settled(&kept).await["status"], "APPROVED");
+    let commands = world.topics.read_key("inventory.command", &dropped["reservationId"], 2).await;
+    let mut types = Vec::from_iter(commands.iter().map(|command| command.value["type"].clone()));
+    types.dedup();
+    assert_eq!(types[..2], [json!("ORDER_CREATED"), json!("STOCK_RESTORE")]);
+    world.quiet().await;
+    assert_eq!(world.stock("A").await, [8, 2, 0]);
+    until("health is back", async || world.order.health().await["status"] == "ok").await;
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn orders_and_stock_agree_again_after_kafka_loses_everything() {
+    let world = World::start_alone(&[("RESEND_AFTER", "1s")]).await;
+    world.add_option("A", 10).await;
+    let held = world.place("ann", &[("A", 1)]).await;
+    world.inventory.kill().await;
+    let pending = world.ordering("bob", &[("A", 2)]).await.expect(201);
+    world.act(&held, "cancel").by("ann").await.expect(200);
+    world.topics.read_key("inventory.command", &held["reservationId"], 2).await;
+    world.topics.read_key("inventory.command", &pending["reservationId"], 1).await;
+
+    world.servers.kafka.wipe().await.unwrap();
+    world.inventory.start().await;
+    assert_eq!(world.settled(&pending).await["status"], "APPROVED");
+    world.stock_becomes("A", [8, 2, 0]).await;
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn no_offset_moves_and_nothing_is_dead_lettered_while_inventorys_database_is_down() {
+    let world = World::stopped(&[]).await;
+    let network = Proxy::to(&world.database_url("inventory")).await;
+    world.inventory.set("DATABASE_URL", &network.url);
+    let world = world.started().await;
+    world.add_option("A", 10).await;
+    world.place("ann", &[("A", 1)]).await;
+    until("the first command is committed", async || world.topics.committed_commands().await == 1).await;
+
+    network.set(Link::Down);
+    let order = world.ordering("bob", &[("A", 1)]).await.expect(201);
+    // The pauses between these retries add up to several of the intervals at which offsets are committed.
+    until("the batch has been retried", async || {
+        world.inventory.metric("ordersaga_consumer_retries_total").await >= 9.0
+    })
+    .await;
+    assert_eq!(world.topics.committed_commands().await, 1);
+    assert_eq!(world.inventory.health().await["consumer"], "stalled");
+    world.inventory.get("/readyz").await.problem(503, "not_ready");
+    world.inventory.get("/v1/options/A").by("ann").await.problem(503, "unavailable");
+
+    network.set(Link::Up);
+    assert_eq!(world.settled(&order).await["status"], "APPROVED");
+    assert_eq!(world.count_in_inventory_db("dead_letters").await, 0);
+    assert_eq!(world.stock("A").await, [8, 2, 0]);
+    world.finish().await;
+}

@@ -1,0 +1,62 @@
+//! Options, and stock that starts afresh each day.
+
+use serde_json::json;
+
+use crate::harness::{Foreign, World};
+
+#[tokio::test]
+async fn a_day_on_which_the_clocks_change_is_one_bucket() {
+    let world = World::start(&[]).await;
+    world.add_daily_option("BREAD", 10).await;
+    // The last instant before, the first, both sides of the change, the last, and the first after.
+    let long = ["24T21:59:59", "24T22:00:00", "25T00:30:00", "25T01:30:00", "25T22:59:59", "25T23:00:00"];
+    let short = ["27T22:59:59", "27T23:00:00", "28T00:59:59", "28T01:00:00", "28T21:59:59", "28T22:00:00"];
+    for (month, instants, days) in [("2026-10", long, [24, 25, 26]), ("2027-03", short, [27, 28, 29])] {
+        for instant in instants {
+            let order = Foreign::new();
+            world
+                .topics
+                .send_commands(&order.reservation, &[order.deduct_at("BREAD", 1, &format!("{month}-{instant}Z"))])
+                .await;
+        }
+        for (day, held) in days.into_iter().zip([1, 4, 1]) {
+            world.stock_becomes(&format!("BREAD?date={month}-{day}"), [10 - held, held, 0]).await;
+        }
+    }
+    assert_eq!(world.count_in_inventory_db("daily_stock WHERE held > 0").await, 6);
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn yesterdays_cancel_leaves_today_alone() {
+    let world = World::start(&[]).await;
+    world.add_daily_option("BREAD", 10).await;
+    let (yesterday, today) = (Foreign::new(), Foreign::new());
+    yesterday.send(&world, &[yesterday.deduct_at("BREAD", 3, "2027-05-01T10:00:00+02:00")]).await;
+    today.send(&world, &[today.deduct_at("BREAD", 1, "2027-05-02T10:00:00+02:00")]).await;
+    yesterday.send(&world, &[yesterday.restore("BREAD", 3)]).await;
+    assert_eq!(world.stock("BREAD?date=2027-05-01").await, [10, 0, 0]);
+    assert_eq!(world.stock("BREAD?date=2027-05-02").await, [9, 1, 0]);
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn putting_an_option_again_never_undoes_a_sale() {
+    let world = World::start(&[]).await;
+    world.add_option("소금빵 6입", 10).await;
+    let order = world.place("ann", &[("소금빵 6입", 4)]).await;
+    let put = |body| world.inventory.put("/v1/options/소금빵 6입").by_admin().json(body);
+    let price = json!({"amount": 2500, "currency": "EUR"});
+    let option = put(json!({"name": "<b>Renamed</b>", "price": price, "initialStock": 10})).await.expect(200);
+    assert_eq!((&option["name"], &option["available"]), (&json!("<b>Renamed</b>"), &json!(6)));
+    assert_eq!(world.read(&order).await["total"]["amount"], 4 * 1995);
+    let daily = json!({"name": "n", "price": price, "daily": {"quantity": 1, "timeZone": "asia/seoul"}});
+    put(daily).await.problem(409, "stock_kind_changed");
+
+    let path = format!("/v1/reservations/{}", order["reservationId"].as_str().unwrap());
+    let reservation = world.inventory.get(&path).by_admin().await.expect(200);
+    assert_eq!((&reservation["status"], &reservation["items"][0]["held"]), (&json!("HELD"), &json!(4)));
+    let levels = world.topics.read_key("inventory.stock", &json!("소금빵 6입"), 2).await;
+    assert_eq!((&levels[1].value["available"], &levels[1].value["version"]), (&json!(6), &json!(2)));
+    world.finish().await;
+}

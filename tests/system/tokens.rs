@@ -1,0 +1,89 @@
+//! Who may do what.
+
+use aws_lc_rs::signature::{ECDSA_P256_SHA256_FIXED_SIGNING, EcdsaKeyPair};
+use jsonwebtoken::{Algorithm, EncodingKey, Header, jwk::Jwk};
+use serde_json::{Value, json};
+
+use crate::harness::{SECRET, World, id, items};
+
+fn in_seconds(seconds: i64) -> i64 {
+    chrono::Utc::now().timestamp() + seconds
+}
+
+fn hs256(secret: &str, claims: Value) -> String {
+    jsonwebtoken::encode(&Header::default(), &claims, &EncodingKey::from_secret(secret.as_bytes()).unwrap()).unwrap()
+}
+
+#[tokio::test]
+async fn missing_expired_and_wrongly_signed_tokens_are_refused() {
+    let world = World::start(&[]).await;
+    let unsigned = "eyJhbGciOiJub25lIn0.eyJzdWIiOiJhbm4iLCJleHAiOjk5OTk5OTk5OTl9.";
+    for (service, path) in [(&world.order, "/v1/orders"), (&world.inventory, "/v1/options")] {
+        service.get(path).await.problem(401, "unauthorized");
+        for (token, reason) in [
+            (hs256(SECRET, json!({"sub": "ann", "exp": in_seconds(-2)})), "expired"),
+            (hs256(&SECRET.to_uppercase(), json!({"sub": "ann", "exp": in_seconds(600)})), "not signed"),
+            (hs256(SECRET, json!({"sub": "ann"})), "no exp"),
+            (hs256(SECRET, json!({"exp": in_seconds(600)})), "a sub"),
+            (unsigned.to_owned(), "not a JWT"),
+        ] {
+            let detail = service.get(path).token(&token).await.problem(401, "unauthorized");
+            assert!(detail.contains(reason), "{detail}");
+        }
+        service.get(path).token(&hs256(SECRET, json!({"sub": "ann", "exp": in_seconds(600)}))).await.expect(200);
+    }
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn a_buyer_cannot_reach_anothers_order_or_change_stock() {
+    let world = World::start(&[]).await;
+    world.add_option("A", 5).await;
+    let order = world.place("ann", &[("A", 1)]).await;
+    let path = format!("/v1/orders/{}", id(&order));
+    world.order.get(&path).by("bob").await.problem(404, "not_found");
+    world.order.get(&format!("{path}/history")).by("bob").await.problem(404, "not_found");
+    world.act(&order, "cancel").by("bob").await.problem(404, "not_found");
+    world.order.get(&path).by("bob").header("On-Behalf-Of", "ann").await.problem(403, "forbidden");
+
+    let option = json!({"name": "n", "price": {"amount": 1, "currency": "EUR"}, "initialStock": 9});
+    world.inventory.put("/v1/options/A").by("ann").json(option).await.problem(403, "forbidden");
+    let adjust = world.inventory.post("/v1/options/A/adjustments").by_backend().new_key();
+    adjust.json(json!({"delta": 1, "reason": "r"})).await.problem(403, "forbidden");
+    world.inventory.get("/v1/options/A/movements").by("ann").await.problem(403, "forbidden");
+
+    let for_bob = world.order.post("/v1/orders").by_backend().header("On-Behalf-Of", "bob").new_key();
+    assert_eq!(for_bob.json(items(&[("A", 1)])).await.expect(201)["customerId"], "bob");
+    world.stock_becomes("A", [3, 2, 0]).await;
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn an_identity_providers_tokens_need_its_key_issuer_and_audience() {
+    let [published, other] = [(); 2].map(|()| {
+        let pair = EcdsaKeyPair::generate(&ECDSA_P256_SHA256_FIXED_SIGNING).unwrap();
+        EncodingKey::from_ec_der(pair.to_pkcs8v1().unwrap().as_ref())
+    });
+    let mut jwk = Jwk::from_encoding_key(&published, Algorithm::ES256).unwrap();
+    jwk.common.key_id = Some("k1".into());
+    let keys = axum::Json(json!({"keys": [{"kty": "unheard-of"}, jwk]}));
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}/keys", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, axum::Router::new().route("/keys", axum::routing::get(keys))).into_future());
+
+    let settings = [("JWT_SECRET", ""), ("JWT_JWKS_URL", &url), ("JWT_ISSUER", "idp"), ("JWT_AUDIENCE", "shop")];
+    let world = World::start(&settings).await;
+    for (key, key_id, issuer, audience, status) in [
+        (&published, "k1", "idp", "shop", 200),
+        (&other, "k1", "idp", "shop", 401),
+        (&published, "k2", "idp", "shop", 401),
+        (&published, "k1", "another", "shop", 401),
+        (&published, "k1", "idp", "another", 401),
+    ] {
+        let header = Header { kid: Some(key_id.into()), ..Header::new(Algorithm::ES256) };
+        let claims = json!({"sub": "ann", "exp": in_seconds(600), "iss": issuer, "aud": audience});
+        world.order.get("/v1/orders").token(&jsonwebtoken::encode(&header, &claims, key).unwrap()).await.expect(status);
+    }
+    world.order.get("/v1/orders").by("ann").await.problem(401, "unauthorized");
+    world.finish().await;
+}
