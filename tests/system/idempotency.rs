@@ -89,3 +89,22 @@ async fn an_adjustment_is_made_once_and_a_refused_one_keeps_its_key() {
     assert_eq!(world.movements("A").await, ["CREATED", "ADJUSTED", "ADJUSTED"]);
     world.finish().await;
 }
+
+#[tokio::test]
+async fn a_request_that_is_stuck_does_not_hold_up_other_buyers() {
+    let world = World::start(&[]).await;
+    let gate = Gate::close(&world.order_db, "orders", "NEW.customer_id = 'stuck'").await;
+    let (stuck, ()) = tokio::join!(world.ordering("stuck", &[("A", 1)]), async {
+        gate.reached().await;
+        world.ordering("bob", &[("A", 1)]).await.expect(201);
+        assert_eq!(
+            world
+                .count_in_order_db("pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'")
+                .await,
+            1
+        );
+        gate.open().await;
+    });
+    stuck.expect(201);
+    world.finish().await;
+}

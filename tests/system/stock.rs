@@ -60,3 +60,15 @@ async fn putting_an_option_again_never_undoes_a_sale() {
     assert_eq!((&levels[1].value["available"], &levels[1].value["version"]), (&json!(6), &json!(2)));
     world.finish().await;
 }
+
+#[tokio::test]
+async fn units_that_return_do_not_lift_a_day_above_its_lowered_quantity() {
+    let world = World::start(&[]).await;
+    world.add_daily_option("A", 10).await;
+    let order = world.place("ann", &[("A", 8)]).await;
+    let lowered = json!({"name": "A", "price": order["items"][0]["unitPrice"], "daily": {"quantity": 2, "timeZone": "Europe/Berlin"}});
+    world.inventory.put("/v1/options/A").by_admin().json(lowered).await.expect(200);
+    world.act(&order, "cancel").by("ann").await.expect(200);
+    world.stock_becomes("A", [2, 0, 0]).await;
+    world.finish().await;
+}

@@ -2,18 +2,23 @@
 //!
 //! The work runs in a task of its own, so a client that hangs up cannot cancel a batch that others are in.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
+use futures::{StreamExt, stream};
 use messaging::{Error, Fault, bounded};
 use tokio::{
     sync::{mpsc, oneshot},
-    time::Instant,
+    task::JoinSet,
+    time::{Instant, timeout_at},
 };
 
 use crate::{Workers, http::Problem};
 
 /// A job that has queued for this long is refused unstarted, so that overload shows as quick 503s.
 const LONGEST_QUEUEING: Duration = Duration::from_secs(2);
+/// A batch that takes longer is probably waiting for a lock, so the next one starts beside it.
+const PATIENCE: Duration = Duration::from_millis(250);
+const AT_ONCE: usize = 4;
 
 pub trait BatchWork: Send + Sync + 'static {
     type Job: Send + Sync + 'static;
@@ -38,20 +43,22 @@ impl<W: BatchWork> Batcher<W> {
     pub fn start(workers: &mut Workers, name: &'static str, work: W, max_batch: usize) -> Self {
         // Bounded all the same: by MAX_REQUESTS for clients that wait, and by LONGEST_QUEUEING for those that left.
         let (queue, mut waiting) = mpsc::unbounded_channel::<Queued<W>>();
+        let work = Arc::new(work);
         workers.spawn_until_stopped(name, async move {
-            let mut taken = Vec::new();
+            let (mut running, mut taken) = (JoinSet::new(), Vec::new());
             while waiting.recv_many(&mut taken, max_batch).await > 0 {
-                let (mut jobs, mut senders) = (Vec::new(), Vec::new());
-                for Queued { job, since, answer } in taken.drain(..) {
-                    if since.elapsed() > LONGEST_QUEUEING {
-                        let _client_may_have_left = answer.send(Err(Problem::overloaded()));
-                    } else {
-                        jobs.push(job);
-                        senders.push(answer);
+                let newest = running.spawn(answer_all(work.clone(), std::mem::take(&mut taken))).id();
+                let overdue = Instant::now() + PATIENCE;
+                loop {
+                    let ended = match running.len() {
+                        AT_ONCE.. => running.join_next_with_id().await,
+                        _ => timeout_at(overdue, running.join_next_with_id()).await.unwrap_or(None),
+                    };
+                    if ended
+                        .is_none_or(|ended| ended.expect("a batch that panics must take the process down").0 == newest)
+                    {
+                        break;
                     }
-                }
-                for (sender, answer) in senders.into_iter().zip(run_isolating(&work, &jobs).await) {
-                    let _client_may_have_left = sender.send(answer);
                 }
             }
             // Every handle is gone, which happens only once the server has stopped.
@@ -67,22 +74,39 @@ impl<W: BatchWork> Batcher<W> {
     }
 }
 
-/// When a batch fails for a reason that one member may have caused, each member is tried alone.
-async fn run_isolating<W: BatchWork>(work: &W, jobs: &[W::Job]) -> Vec<Result<W::Answer, Problem>> {
-    let mut answers = Vec::with_capacity(jobs.len());
-    let mut size = jobs.len();
-    while answers.len() < jobs.len() {
-        match bounded(work.run(&jobs[answers.len()..][..size])).await {
-            Ok(done) => answers.extend(done),
-            Err(error) if error.fault() == Fault::Outage => {
-                let problem = Problem::from(error);
-                answers.resize_with(jobs.len(), || Err(problem.clone()));
-            }
-            Err(error) if size == 1 => answers.push(Err(crate::idempotency::problem_of(error))),
-            Err(_) => size = 1,
+async fn answer_all<W: BatchWork>(work: Arc<W>, taken: Vec<Queued<W>>) {
+    let (mut jobs, mut senders) = (Vec::new(), Vec::new());
+    for Queued { job, since, answer } in taken {
+        if since.elapsed() > LONGEST_QUEUEING {
+            let _client_may_have_left = answer.send(Err(Problem::overloaded()));
+        } else {
+            jobs.push(job);
+            senders.push(answer);
         }
     }
-    answers
+    if !jobs.is_empty() {
+        for (sender, answer) in senders.into_iter().zip(run_isolating(&*work, &jobs).await) {
+            let _client_may_have_left = sender.send(answer);
+        }
+    }
+}
+
+/// When a batch fails for a reason that one member may have caused, each member is tried alone.
+async fn run_isolating<W: BatchWork>(work: &W, jobs: &[W::Job]) -> Vec<Result<W::Answer, Problem>> {
+    let fail = |jobs: &[W::Job], error| {
+        let problem = crate::idempotency::problem_of(error);
+        Vec::from_iter(jobs.iter().map(|_| Err(problem.clone())))
+    };
+    match bounded(work.run(jobs)).await {
+        Ok(answers) => answers,
+        Err(error) if jobs.len() == 1 || error.fault() == Fault::Outage => fail(jobs, error),
+        Err(_) => {
+            let alone = |index| async move {
+                bounded(work.run(&jobs[index..=index])).await.unwrap_or_else(|error| fail(&jobs[..1], error))
+            };
+            stream::iter(0..jobs.len()).map(alone).buffered(AT_ONCE).concat().await
+        }
+    }
 }
 
 #[cfg(test)]

@@ -173,6 +173,9 @@ impl Reservation {
                     cause,
                     Origin::Command { reservation_id: self.reservation_id, event_id },
                 );
+                if change.available > 0 {
+                    shelf.trim(line.date);
+                }
             }
         }
     }

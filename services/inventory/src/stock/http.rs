@@ -8,7 +8,7 @@ use contracts::{Daily, Money, OptionId, Timestamp};
 use messaging::bounded;
 use platform::{
     auth::{Admin, Caller},
-    http::{Amount, Json, Limit, Page, Path, Problem, Query, Traced, checked_text},
+    http::{Amount, Json, Page, Paging, Path, Problem, Query, Traced, checked_text},
     idempotency::{IdempotencyKey, Intent, Replayed},
 };
 use serde::{Deserialize, Serialize};
@@ -160,30 +160,20 @@ async fn get_option(
     .await
 }
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-struct ListOptions {
-    #[param(inline)]
-    cursor: Option<OptionId>,
-    #[param(inline)]
-    limit: Option<Limit>,
-}
-
 /// List options, by id
 #[utoipa::path(
-    get, path = "/v1/options", tag = "options", params(ListOptions),
+    get, path = "/v1/options", tag = "options", params(Paging<OptionId>),
     responses((status = 200, description = "A page", body = Page<StockOption>))
 )]
 async fn list_options(
     State(inventory): State<Arc<Inventory>>,
     _: Caller,
-    Query(query): Query<ListOptions>,
+    Query(Paging { cursor, limit }): Query<Paging<OptionId>>,
 ) -> Result<Json<Page<StockOption>>, Problem> {
-    let (limit, now) = (query.limit.unwrap_or_default(), platform::now());
+    let now = platform::now();
     bounded(async {
         let mut connection = inventory.database.connection().await?;
-        let mut shelves = store::list(&mut connection, query.cursor.as_ref(), limit.to_fetch()).await?;
+        let mut shelves = store::list(&mut connection, cursor.as_ref(), limit.to_fetch()).await?;
         load_day(&mut connection, &mut shelves, None, now).await?;
         let options = shelves.into_values().map(|shelf| StockOption::new(shelf, None, now)).collect();
         Ok(Json(Page::new(options, limit, |option| option.option_id.to_string())))
@@ -243,35 +233,24 @@ async fn adjust_stock(
     Ok((StatusCode::CREATED, Replayed(repeat), Json(StockOption::new(shelf, date, now))))
 }
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-struct ListMovements {
-    /// Start after this version.
-    cursor: Option<i64>,
-    #[param(inline)]
-    limit: Option<Limit>,
-}
-
 /// List every change to an option's stock, oldest first
 #[utoipa::path(
-    get, path = "/v1/options/{optionId}/movements", tag = "options", params(("optionId" = OptionId, Path), ListMovements),
+    get, path = "/v1/options/{optionId}/movements", tag = "options", params(("optionId" = OptionId, Path), Paging<i64>),
     responses((status = 200, description = "A page", body = Page<StoredMovement>))
 )]
 async fn list_movements(
     State(inventory): State<Arc<Inventory>>,
     _: Admin,
     Path(option_id): Path<OptionId>,
-    Query(query): Query<ListMovements>,
+    Query(Paging { cursor, limit }): Query<Paging<i64>>,
 ) -> Result<Json<Page<StoredMovement>>, Problem> {
-    let limit = query.limit.unwrap_or_default();
     bounded(async {
         let mut connection = inventory.database.connection().await?;
         if store::find(&mut connection, &option_id).await?.is_empty() {
             return Err(Problem::not_found("option"));
         }
         let movements =
-            store::list_movements(&mut connection, &option_id, query.cursor.unwrap_or(0), limit.to_fetch()).await?;
+            store::list_movements(&mut connection, &option_id, cursor.unwrap_or(0), limit.to_fetch()).await?;
         Ok(Json(Page::new(movements, limit, |movement| movement.version.to_string())))
     })
     .await

@@ -18,9 +18,10 @@ use messaging::{
 use platform::{
     Pass,
     http::Problem,
-    idempotency::{self, Claim, Intent, Memo},
+    idempotency::{self, Claim, Intent},
 };
 use sqlx::PgConnection;
+use uuid::Uuid;
 
 use self::rules::{Adjustment, Day, Origin, Refused, Shelf, Shelves};
 use crate::Inventory;
@@ -167,8 +168,7 @@ async fn adjust(
     now: Timestamp,
 ) -> Result<(Shelf, bool), Problem> {
     let mut tx = inventory.database.begin().await?;
-    let claim =
-        idempotency::claim(&mut tx, &request.intent, Memo::default(), now, now + inventory.idempotency_ttl).await;
+    let claim = idempotency::claim(&mut tx, &request.intent, Uuid::nil(), now, now + inventory.idempotency_ttl).await;
     let repeat = match claim.map_err(idempotency::problem_of)? {
         Claim::New => false,
         Claim::Repeat(_) => true,

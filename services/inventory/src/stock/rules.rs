@@ -150,17 +150,29 @@ impl Shelf {
         Ok(())
     }
 
-    /// Applies a new daily quantity to today and later dates. It takes back only units that are still available,
-    /// so what has been held or sold stays so.
+    /// Applies a new daily quantity to today and later dates.
     pub fn change_daily(&mut self, daily: Daily, now: Timestamp, origin: Origin) {
         self.daily = Some(daily);
         let today = self.day_of(now);
-        let open: Vec<_> = self.buckets.range(today..).map(|(day, bucket)| (*day, *bucket)).collect();
-        for (day, bucket) in open {
-            let delta = (daily.quantity - bucket.allowance).max(-bucket.counts.available);
-            self.record(day, Counts::only_available(delta), Cause::DailyChanged, origin.clone());
+        let open: Vec<_> = self.buckets.range(today..).map(|(day, _)| *day).collect();
+        for day in open {
+            self.record(day, Counts::only_available(self.owed_to(day)), Cause::DailyChanged, origin.clone());
         }
         self.open_day(today);
+    }
+
+    /// Takes units that have come back off sale, as far as a lowered daily quantity could not take them before.
+    pub fn trim(&mut self, day: Day) {
+        if let owed @ ..0 = self.owed_to(day) {
+            self.record(day, Counts::only_available(owed), Cause::DailyChanged, Origin::Calendar);
+        }
+    }
+
+    /// What would bring a bucket to the daily quantity. Units that are held or sold cannot be taken back.
+    fn owed_to(&self, day: Day) -> i64 {
+        let owed =
+            |(daily, bucket): (Daily, &Bucket)| (daily.quantity - bucket.allowance).max(-bucket.counts.available);
+        self.daily.zip(self.buckets.get(&day)).map_or(0, owed)
     }
 
     pub fn record(&mut self, day: Day, change: Counts, cause: Cause, origin: Origin) {
