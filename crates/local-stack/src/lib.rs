@@ -1,4 +1,4 @@
-//! PostgreSQL and Apache Kafka on this machine, for `ordersaga up` and for the tests.
+//! PostgreSQL, Apache Kafka and a payment [`sandbox`] on this machine, for `ordersaga up` and for the tests.
 //!
 //! Both servers listen on loopback only and keep their data between starts. They run as child processes that
 //! cannot outlive this one or, where the programs are missing, as containers. Nothing here belongs to a tokio
@@ -13,6 +13,7 @@ mod ports;
 mod postgres;
 mod process;
 mod programs;
+pub mod sandbox;
 mod servers;
 mod wait;
 
