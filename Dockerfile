@@ -11,7 +11,8 @@ FROM debian:bookworm-slim
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates curl libssl3 zlib1g \
     && rm -rf /var/lib/apt/lists/* \
-    && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin ordersaga
+    && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin ordersaga \
+    && install --directory --owner ordersaga /var/lib/ordersaga
 COPY --from=build /ordersaga /usr/local/bin/ordersaga
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001

@@ -1,4 +1,4 @@
-# Both services, a PostgreSQL for each, and one Kafka node. See docs/running.md.
+# Both services, a PostgreSQL for each, one Kafka node, and the payment sandbox. See docs/running.md.
 name: ordersaga
 
 x-database: &database
@@ -42,6 +42,9 @@ services:
       <<: *service-settings
       DATABASE_URL: postgres://ordersaga:${POSTGRES_PASSWORD:?}@order-db:5432/ordersaga
       LISTEN_ADDR: 0.0.0.0:8080
+      STRIPE_API_BASE: ${STRIPE_API_BASE:-https://api.stripe.com}
+      STRIPE_SECRET_KEY: ${STRIPE_SECRET_KEY:-}
+      STRIPE_WEBHOOK_SECRET: ${STRIPE_WEBHOOK_SECRET:-}
     ports: ["127.0.0.1:8080:8080"]
     healthcheck:
       <<: *service-health
@@ -64,6 +67,21 @@ services:
     depends_on:
       inventory-db: { condition: service_healthy }
       kafka: { condition: service_healthy }
+
+  # Unused until STRIPE_API_BASE names it.
+  sandbox-payments:
+    <<: *service
+    command: [sandbox-payments]
+    environment:
+      LISTEN_ADDR: 0.0.0.0:8082
+      SANDBOX_STATE_FILE: /var/lib/ordersaga/sandbox.jsonl
+      SANDBOX_WEBHOOK_URL: http://order:8080/v1/webhooks/stripe
+      STRIPE_WEBHOOK_SECRET: ${STRIPE_WEBHOOK_SECRET:-}
+    volumes: ["sandbox-data:/var/lib/ordersaga"]
+    ports: ["127.0.0.1:8082:8082"]
+    healthcheck:
+      <<: *service-health
+      test: [CMD, curl, --fail, --silent, "http://127.0.0.1:8082/readyz"]
 
   # From PostgreSQL 18 on, the volume belongs at /var/lib/postgresql instead.
   order-db:
@@ -108,3 +126,4 @@ volumes:
   order-data:
   inventory-data:
   kafka-data:
+  sandbox-data:

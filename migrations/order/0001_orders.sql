@@ -15,11 +15,14 @@ CREATE TABLE orders (
     awaiting        uuid[] NOT NULL,
     -- [{optionId, quantity, unitPrice}]
     items           jsonb NOT NULL,
+    -- The latest attempt, as the API gives it.
+    payment         jsonb,
     -- A PENDING order that waited for nothing would stay so for good.
     CONSTRAINT unanswered_commands_are_resent CHECK ((resend_at IS NOT NULL) = (awaiting <> '{}')),
     CONSTRAINT status_has_its_fields CHECK (CASE status
         WHEN 'PENDING' THEN resend_at IS NOT NULL AND reason IS NULL
         WHEN 'APPROVED' THEN hold_expires_at IS NOT NULL AND total_amount IS NOT NULL AND reason IS NULL
+        WHEN 'PAYING' THEN hold_expires_at IS NOT NULL AND payment IS NOT NULL AND reason IS NULL
         WHEN 'PAID' THEN total_amount IS NOT NULL AND reason IS NULL
         WHEN 'REJECTED' THEN reason IS NOT NULL
         WHEN 'CANCELED' THEN reason IS NOT NULL

@@ -3,8 +3,7 @@ CREATE TABLE idempotency_keys (
     customer_id text COLLATE "C" NOT NULL,
     key         text COLLATE "C" NOT NULL,
     fingerprint bytea NOT NULL,
-    status      smallint,  -- the first answer's HTTP status; null until that is known
-    resource_id uuid,
+    resource_id uuid NOT NULL,  -- what the request made; the nil UUID if that has no id
     expires_at  timestamptz NOT NULL,
     PRIMARY KEY (customer_id, key)
 );

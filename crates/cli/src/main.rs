@@ -1,5 +1,6 @@
 //! The one executable: both services, the local stack and the operator's tools.
 
+mod sandbox;
 mod token;
 mod up;
 
@@ -11,12 +12,14 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "ordersaga", version, max_term_width = 120)]
 enum Command {
-    /// Run everything on this machine: PostgreSQL, Kafka and both services
+    /// Run everything on this machine: PostgreSQL, Kafka, the payment sandbox and both services
     Up(up::Args),
     /// Run the order service
-    Order(order::Settings),
+    Order(Box<order::Settings>),
     /// Run the inventory service
     Inventory(inventory::Settings),
+    /// Run a stand-in for Stripe that moves no money
+    SandboxPayments(local_stack::sandbox::Settings),
     /// Print a token for a customer
     Token(token::Args),
 }
@@ -36,8 +39,9 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
     let outcome = runtime.block_on(async {
         match command {
             Command::Up(args) => up::run(args).await?,
-            Command::Order(settings) => order::run(settings).await?,
+            Command::Order(settings) => order::run(*settings).await?,
             Command::Inventory(settings) => inventory::run(settings).await?,
+            Command::SandboxPayments(settings) => sandbox::run(settings).await?,
             Command::Token(args) => token::run(args)?,
         }
         Ok(ExitCode::SUCCESS)

@@ -81,6 +81,8 @@ macro_rules! text_id {
 }
 
 uuid_id!(OrderId);
+uuid_id!(PaymentId);
+uuid_id!(CouponId);
 uuid_id!(
     /// Names the stock that one order holds. All commands about it share this key.
     ReservationId
@@ -100,6 +102,12 @@ text_id!(
     CustomerId,
     "a customer id",
     255
+);
+text_id!(
+    /// The shop's own name for a coupon policy.
+    PolicyId,
+    "a policy id",
+    64
 );
 
 impl EventId {

@@ -9,15 +9,17 @@ mod message;
 mod money;
 mod names;
 mod order;
+mod payment;
 mod reply;
 mod stock;
 
 pub use command::{Command, OrderCreated, StockCommit, StockRestore};
-pub use ids::{CustomerId, EventId, InvalidId, OptionId, OrderId, ReservationId};
+pub use ids::{CouponId, CustomerId, EventId, InvalidId, OptionId, OrderId, PaymentId, PolicyId, ReservationId};
 pub use lines::{InvalidLines, Line, Lines, MAX_LINES, Quantity};
 pub use message::{InvalidMessage, Message, Topic};
 pub use money::{Currency, InvalidMoney, Money};
 pub use order::{Item, Order, OrderEvent, OrderStatus, Reason};
+pub use payment::{Payment, PaymentStatus};
 pub use reply::{Outcome, PricedLine, Reply};
 pub use stock::{Daily, StockChanged, StockLevel};
 

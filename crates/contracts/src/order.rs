@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    CustomerId, EventId, InvalidMessage, Message, Money, OptionId, OrderId, Quantity, ReservationId, Timestamp, Topic,
-    message::decode,
+    CustomerId, EventId, InvalidMessage, Message, Money, OptionId, OrderId, Payment, Quantity, ReservationId,
+    Timestamp, Topic, message::decode,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
@@ -21,6 +21,8 @@ pub struct Order {
     pub items: Vec<Item>,
     /// Null until inventory has approved the order.
     pub total: Option<Money>,
+    /// The latest attempt to pay.
+    pub payment: Option<Payment>,
     #[schema(value_type = String, format = DateTime)]
     pub placed_at: Timestamp,
     /// When the stock goes back on sale unless the order is paid.
@@ -41,6 +43,7 @@ crate::names! {
     pub enum OrderStatus {
         Pending = "PENDING",
         Approved = "APPROVED",
+        Paying = "PAYING",
         Paid = "PAID",
         Rejected = "REJECTED",
         Canceled = "CANCELED",
@@ -70,7 +73,10 @@ pub struct OrderEvent {
 }
 
 impl OrderEvent {
-    pub fn new(order: Order, occurred_at: Timestamp) -> Self {
+    pub fn new(mut order: Order, occurred_at: Timestamp) -> Self {
+        if let Some(payment) = &mut order.payment {
+            payment.client_secret = None;
+        }
         Self { event_id: EventId::order(order.order_id, order.version), occurred_at, order }
     }
 

@@ -74,18 +74,12 @@ impl Intent {
     }
 }
 
-/// What a key remembers of the first request.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Memo {
-    pub status: Option<StatusCode>,
-    pub resource: Option<Uuid>,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Claim {
     /// Do the work, in this transaction.
     New,
-    Repeat(Memo),
+    /// With the id of what the first request made.
+    Repeat(Uuid),
     /// The key stands for another request: answer [`reused`].
     Reused,
 }
@@ -93,17 +87,17 @@ pub enum Claim {
 pub async fn claim(
     connection: &mut PgConnection,
     intent: &Intent,
-    memo: Memo,
+    resource: Uuid,
     now: Timestamp,
     expires_at: Timestamp,
 ) -> Result<Claim, Error> {
-    Ok(claim_all(connection, &[(intent, memo)], now, expires_at).await?[0])
+    Ok(claim_all(connection, &[(intent, resource)], now, expires_at).await?[0])
 }
 
-/// Claims each key with the memo that is true if the transaction commits. Within the slice, the first use counts.
+/// Claims each key with the id of what its request will have made if the transaction commits. Within the slice, the first use counts.
 pub async fn claim_all(
     connection: &mut PgConnection,
-    requests: &[(&Intent, Memo)],
+    requests: &[(&Intent, Uuid)],
     now: Timestamp,
     expires_at: Timestamp,
 ) -> Result<Vec<Claim>, Error> {
@@ -123,13 +117,13 @@ pub async fn claim_all(
     let earlier: HashMap<_, _> =
         earlier.iter().map(|row| ((row.customer_id.as_str(), row.key.as_str()), row)).collect();
 
-    let claim = |(index, (intent, _)): (usize, &(&Intent, Memo))| {
-        let (fingerprint, memo) = match (earlier.get(&intent.id()), firsts[&intent.id()]) {
-            (Some(row), _) => (&row.fingerprint, row.memo()),
+    let claim = |(index, (intent, _)): (usize, &(&Intent, Uuid))| {
+        let (fingerprint, resource) = match (earlier.get(&intent.id()), firsts[&intent.id()]) {
+            (Some(row), _) => (&row.fingerprint, row.resource_id),
             (None, first) if first == index => return Claim::New,
             (None, first) => (&requests[first].0.fingerprint, requests[first].1),
         };
-        if *fingerprint == intent.fingerprint { Claim::Repeat(memo) } else { Claim::Reused }
+        if *fingerprint == intent.fingerprint { Claim::Repeat(resource) } else { Claim::Reused }
     };
     Ok(requests.iter().enumerate().map(claim).collect())
 }
@@ -137,25 +131,23 @@ pub async fn claim_all(
 /// Returns the intents whose keys were already there. Those rows are locked, so the clean-up leaves them alone.
 async fn insert<'a>(
     connection: &mut PgConnection,
-    requests: &[(&'a Intent, Memo)],
+    requests: &[(&'a Intent, Uuid)],
     now: Timestamp,
     expires_at: Timestamp,
 ) -> Result<Vec<&'a Intent>, Error> {
     let query = sqlx::query_as(
-        "INSERT INTO idempotency_keys AS old (customer_id, key, fingerprint, status, resource_id, expires_at)
-         SELECT *, $6 FROM unnest($1::text[], $2::text[], $3::bytea[], $4::smallint[], $5::uuid[])
+        "INSERT INTO idempotency_keys AS old (customer_id, key, fingerprint, resource_id, expires_at)
+         SELECT *, $5 FROM unnest($1::text[], $2::text[], $3::bytea[], $4::uuid[])
          ON CONFLICT (customer_id, key) DO UPDATE
-             SET fingerprint = excluded.fingerprint, status = excluded.status, resource_id = excluded.resource_id,
-                 expires_at = excluded.expires_at
-             WHERE old.expires_at <= $7
+             SET fingerprint = excluded.fingerprint, resource_id = excluded.resource_id, expires_at = excluded.expires_at
+             WHERE old.expires_at <= $6
          RETURNING customer_id, key",
     );
     let inserted: Vec<(String, String)> = query
         .bind(Vec::from_iter(requests.iter().map(|(intent, _)| intent.customer.as_str())))
         .bind(Vec::from_iter(requests.iter().map(|(intent, _)| intent.key.as_str())))
         .bind(Vec::from_iter(requests.iter().map(|(intent, _)| intent.fingerprint.as_slice())))
-        .bind(Vec::from_iter(requests.iter().map(|(_, memo)| memo.status.map(|status| status.as_u16() as i16))))
-        .bind(Vec::from_iter(requests.iter().map(|(_, memo)| memo.resource)))
+        .bind(Vec::from_iter(requests.iter().map(|(_, resource)| *resource)))
         .bind(expires_at)
         .bind(now)
         .fetch_all(connection)
@@ -172,24 +164,23 @@ struct Row {
     customer_id: String,
     key: String,
     fingerprint: Vec<u8>,
-    status: Option<i16>,
-    resource_id: Option<Uuid>,
-}
-
-impl Row {
-    fn memo(&self) -> Memo {
-        Memo { status: self.status.and_then(|code| StatusCode::from_u16(code as u16).ok()), resource: self.resource_id }
-    }
+    resource_id: Uuid,
 }
 
 /// A statement of its own: the insert's snapshot cannot see a row that it had to wait for.
 async fn read(connection: &mut PgConnection, intents: &[&Intent]) -> Result<Vec<Row>, Error> {
     let (customers, keys): (Vec<_>, Vec<_>) = intents.iter().map(|intent| intent.id()).unzip();
     let query = sqlx::query_as(
-        "SELECT customer_id, key, fingerprint, status, resource_id
+        "SELECT customer_id, key, fingerprint, resource_id
          FROM unnest($1::text[], $2::text[]) AS wanted (customer_id, key) JOIN idempotency_keys USING (customer_id, key)",
     );
     Ok(query.bind(customers).bind(keys).fetch_all(connection).await?)
+}
+
+/// Frees a key that was committed for `resource`, when that has turned out to have no effect.
+pub async fn release(connection: &mut PgConnection, intent: &Intent, resource: Uuid) -> Result<(), Error> {
+    let query = sqlx::query("DELETE FROM idempotency_keys WHERE customer_id = $1 AND key = $2 AND resource_id = $3");
+    Ok(query.bind(&intent.customer).bind(&intent.key).bind(resource).execute(connection).await.map(drop)?)
 }
 
 /// Deletes up to `limit` expired keys, and returns how many.

@@ -1,6 +1,8 @@
 //! The order service: it takes orders and drives each one's saga to an end.
 
+pub mod coupons;
 pub mod orders;
+pub mod payments;
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
@@ -22,6 +24,9 @@ pub struct Settings {
 
     #[command(flatten)]
     pub common: platform::Settings,
+
+    #[command(flatten)]
+    pub payments: payments::PaymentSettings,
 }
 
 /// What handlers and workers share.
@@ -38,12 +43,20 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
     let mut service = Service::start("ordersaga-order", settings.common, settings.listen_addr, migrations).await?;
     let shop = Arc::new(Shop {
         database: service.database.clone(),
-        timing: Timing { hold: settings.hold_time, resend_after: service.settings.resend_after },
+        timing: Timing {
+            hold: settings.hold_time,
+            resend_after: service.settings.resend_after,
+            payment_timeout: settings.payments.payment_timeout,
+            recovery_after: settings.payments.payment_recovery_after,
+        },
         idempotency_ttl: service.settings.idempotency_ttl,
         max_batch: service.settings.max_batch,
         waiters: Arc::new(Waiters::new(service.doorbells.add("orders"), service.workers.draining.clone())),
     });
     service.consume(&[Topic::INVENTORY_REPLY], orders::Replies(shop.clone()));
-    let api = orders::start(&shop, &mut service.workers);
+    let workers = &mut service.workers;
+    let api = orders::start(&shop, workers)
+        .merge(payments::start(&shop, settings.payments, workers)?)
+        .merge(coupons::start(&shop, workers));
     service.run(api).await
 }

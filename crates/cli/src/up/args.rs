@@ -7,7 +7,7 @@ use clap::builder::{BoolishValueParser, RangedI64ValueParser};
 pub struct Args {
     /// Folder for the data, secrets and logs [default: `ordersaga` in the user's data folder]
     #[arg(long, env = "ORDERSAGA_DATA_DIR", value_name = "FOLDER")]
-    data_dir: Option<PathBuf>,
+    pub(super) data_dir: Option<PathBuf>,
 
     /// Run PostgreSQL and Kafka in Docker containers, even if they could run as local processes
     #[arg(long, env = "ORDERSAGA_CONTAINERS", value_parser = BoolishValueParser::new())]
@@ -20,6 +20,10 @@ pub struct Args {
     /// Loopback port of the inventory service
     #[arg(long, env = "ORDERSAGA_INVENTORY_PORT", value_name = "PORT", value_parser = port(), default_value_t = 8081)]
     pub(super) inventory_port: u16,
+
+    /// Loopback port of the payment sandbox
+    #[arg(long, env = "ORDERSAGA_SANDBOX_PORT", value_name = "PORT", value_parser = port(), default_value_t = 8082)]
+    pub(super) sandbox_port: u16,
 
     // Not 5432: installing PostgreSQL with apt starts a server of the system's own there.
     /// Loopback port of PostgreSQL
@@ -42,10 +46,11 @@ impl Args {
     }
 
     /// Each listener's name and port, and the flag that moves it.
-    pub(super) fn ports(&self) -> [(&'static str, u16, &'static str); 4] {
+    pub(super) fn ports(&self) -> [(&'static str, u16, &'static str); 5] {
         [
             ("the order service", self.order_port, "--order-port"),
             ("the inventory service", self.inventory_port, "--inventory-port"),
+            ("the payment sandbox", self.sandbox_port, "--sandbox-port"),
             ("PostgreSQL", self.postgres_port, "--postgres-port"),
             ("Kafka", self.kafka_port, "--kafka-port"),
         ]

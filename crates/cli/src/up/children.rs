@@ -40,6 +40,20 @@ impl Plan {
         ];
         Ok(Self { command, port, settings })
     }
+
+    /// The payment sandbox, with the order service pointed at it, whatever provider the environment names.
+    pub(super) fn sandbox_for(order: &mut Self, port: u16, folder: &DataFolder) -> anyhow::Result<Self> {
+        let mut settings = vec![
+            ("STRIPE_SECRET_KEY", format!("sk_test_{}", folder.secret("sandbox-key")?)),
+            ("STRIPE_WEBHOOK_SECRET", format!("whsec_{}", folder.secret("sandbox-webhook-secret")?)),
+        ];
+        order.settings.extend(settings.clone());
+        // A proxy from the environment could not reach our loopback.
+        order.settings.extend([("STRIPE_API_BASE", local_url(port)), ("NO_PROXY", "127.0.0.1".into())]);
+        settings.push(("SANDBOX_WEBHOOK_URL", format!("{}/v1/webhooks/stripe", local_url(order.port))));
+        settings.push(("SANDBOX_STATE_FILE", folder.path().join("sandbox.jsonl").display().to_string()));
+        Ok(Self { command: "sandbox-payments", port, settings })
+    }
 }
 
 struct Running {

@@ -63,8 +63,10 @@ impl Stack {
         let servers = &*self.servers.insert(servers);
 
         progress.say("Starting the services");
-        for (command, port) in [("inventory", args.inventory_port), ("order", args.order_port)] {
-            self.children.spawn(Plan::service(command, port, servers, &secret).await?, &folder)?;
+        let inventory = Plan::service("inventory", args.inventory_port, servers, &secret).await?;
+        let mut order = Plan::service("order", args.order_port, servers, &secret).await?;
+        for plan in [Plan::sandbox_for(&mut order, args.sandbox_port, &folder)?, inventory, order] {
+            self.children.spawn(plan, &folder)?;
         }
         let client = local_client()?;
         self.children.wait_until_ready(&client).await?;

@@ -14,8 +14,10 @@ const TOKEN_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 pub(super) fn text(args: &Args, folder: &DataFolder, brokers: &str, secret: &SecretString) -> anyhow::Result<String> {
     let token = platform::auth::sign(secret, "alice", &[], TOKEN_LIFETIME)?;
     let (order, inventory) = (local_url(args.order_port), local_url(args.inventory_port));
+    let sandbox = local_url(args.sandbox_port);
     let (postgres_port, data, logs) = (args.postgres_port, folder.path().display(), folder.logs());
     let (logs, options) = (logs.display(), samples::ids().collect::<Vec<_>>().join(", "));
+    let data_flag = if args.data_dir.is_some() { format!(" --data-dir '{data}'") } else { String::new() };
     let caution = if std::env::var_os("JWT_SECRET").is_some() {
         "JWT_SECRET is set, but this stack has a secret of its own. Unset it before `ordersaga token`.\n"
     } else {
@@ -27,6 +29,7 @@ ordersaga is up.
 
   Order service      {order}  (API: /openapi.json)
   Inventory service  {inventory}  (API: /openapi.json)
+  Payment sandbox    {sandbox}  (pay with "pm_card_visa")
   Kafka              {brokers}
   PostgreSQL         127.0.0.1:{postgres_port}
   Data               {data}
@@ -47,7 +50,7 @@ Cancel it, and a moment later the stock is back:
     curl -sS -w '\n' -X POST "{order}/v1/orders/$ORDER_ID/cancel" -H "$AUTH"
     sleep 1; curl -sS -w '\n' {inventory}/v1/options/{FEATURED} -H "$AUTH"
 
-That token lasts a day. `ordersaga token --customer ID [--scope admin]` prints others.
+That token lasts a day. `ordersaga token{data_flag} --customer ID [--scope admin]` prints others.
 {caution}Ctrl-C stops everything and keeps the data.
 "#
     ))

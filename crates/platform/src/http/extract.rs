@@ -3,7 +3,7 @@
 use std::{convert::Infallible, error::Error, time::Duration};
 
 use axum::{
-    body::HttpBody,
+    body::{Bytes, HttpBody},
     extract::{FromRequest, FromRequestParts, Request, rejection::JsonRejection},
     http::{StatusCode, request::Parts},
     response::{IntoResponse, Response},
@@ -34,25 +34,45 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Json<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
-        let bytes = request.body().size_hint().exact().unwrap_or(MAX_BODY_BYTES as u64);
-        if bytes > MAX_BODY_BYTES as u64 {
-            return Err(too_large());
-        }
-        let _budget = BODY_BUDGET.try_acquire_many(bytes as u32).map_err(|_| Problem::overloaded())?;
-        match timeout(BODY_TIMEOUT, axum::Json::from_request(request, state)).await {
-            Ok(Ok(axum::Json(value))) => Ok(Self(value)),
-            Ok(Err(JsonRejection::MissingJsonContentType(_))) => Err(Problem::new(
+        match within_limits(request, state).await? {
+            Ok(axum::Json(value)) => Ok(Self(value)),
+            Err(JsonRejection::MissingJsonContentType(_)) => Err(Problem::new(
                 StatusCode::UNSUPPORTED_MEDIA_TYPE,
                 "unsupported_media_type",
                 "Send the header Content-Type: application/json.",
             )),
-            Ok(Err(rejection)) if rejection.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(too_large()),
-            Ok(Err(rejection)) => Err(invalid("body", &rejection)),
-            Err(_) => {
-                Err(Problem::new(StatusCode::REQUEST_TIMEOUT, "request_timeout", "The body took over 10 seconds."))
-            }
+            Err(rejection) => Err(bad_body(rejection.status(), &rejection)),
         }
     }
+}
+
+/// The body exactly as it was sent, for checking a signature.
+pub struct RawBody(pub Bytes);
+
+impl<S: Send + Sync> FromRequest<S> for RawBody {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
+        let read = within_limits::<Bytes, S>(request, state).await?;
+        read.map(Self).map_err(|rejection| bad_body(rejection.status(), &rejection))
+    }
+}
+
+async fn within_limits<T: FromRequest<S>, S: Send + Sync>(
+    request: Request,
+    state: &S,
+) -> Result<Result<T, T::Rejection>, Problem> {
+    let bytes = request.body().size_hint().exact().unwrap_or(MAX_BODY_BYTES as u64);
+    if bytes > MAX_BODY_BYTES as u64 {
+        return Err(too_large());
+    }
+    let _budget = BODY_BUDGET.try_acquire_many(bytes as u32).map_err(|_| Problem::overloaded())?;
+    let read = timeout(BODY_TIMEOUT, T::from_request(request, state)).await;
+    read.map_err(|_| Problem::new(StatusCode::REQUEST_TIMEOUT, "request_timeout", "The body took over 10 seconds."))
+}
+
+fn bad_body(status: StatusCode, rejection: &dyn Error) -> Problem {
+    if status == StatusCode::PAYLOAD_TOO_LARGE { too_large() } else { invalid("body", rejection) }
 }
 
 impl<T: Serialize> IntoResponse for Json<T> {

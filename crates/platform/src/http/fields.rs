@@ -1,7 +1,8 @@
 //! Checks for kinds of field that several requests have.
 
+use chrono::SubsecRound;
 use chrono_tz::Tz;
-use contracts::{Currency, Money};
+use contracts::{Currency, Money, Timestamp};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -20,6 +21,16 @@ pub struct Amount {
 impl Amount {
     pub fn checked(self, field: &str) -> Result<Money, Problem> {
         Money::price(self.amount, self.currency).map_err(|error| Problem::invalid(format!("{field}: {error}.")))
+    }
+}
+
+/// Returns the time as precise as PostgreSQL stores it.
+pub fn checked_time(field: &str, time: Option<Timestamp>) -> Result<Option<Timestamp>, Problem> {
+    match time {
+        Some(time) if !contracts::is_plausible(time) => {
+            Err(Problem::invalid(format!("{field} must be in a year from 1970 to 9998.")))
+        }
+        time => Ok(time.map(|time| time.trunc_subsecs(6))),
     }
 }
 

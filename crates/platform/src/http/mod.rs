@@ -18,9 +18,9 @@ use axum::{
     middleware::from_fn_with_state,
     routing::get,
 };
-pub use extract::{Json, MAX_BODY_BYTES, Path, PreferWait, Query, Traced};
-pub use fields::{Amount, checked_text, checked_time_zone};
-pub use page::{Limit, Page};
+pub use extract::{Json, MAX_BODY_BYTES, Path, PreferWait, Query, RawBody, Traced};
+pub use fields::{Amount, checked_text, checked_time, checked_time_zone};
+pub use page::{Limit, Page, Paging};
 pub use problem::Problem;
 pub use server::{listen, serve};
 use utoipa_axum::router::OpenApiRouter;

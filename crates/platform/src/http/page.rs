@@ -1,7 +1,10 @@
 //! Lists, a page at a time.
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{
+    IntoParams, PartialSchema, ToSchema,
+    openapi::path::{Parameter, ParameterBuilder, ParameterIn},
+};
 
 /// How many items a page may hold.
 #[derive(Debug, Clone, Copy, Deserialize, ToSchema)]
@@ -27,6 +30,27 @@ impl TryFrom<i64> for Limit {
 
     fn try_from(limit: i64) -> Result<Self, Self::Error> {
         if (1..=1000).contains(&limit) { Ok(Self(limit)) } else { Err("a limit must be from 1 to 1000") }
+    }
+}
+
+/// The query of a list that has no filter.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Paging<C> {
+    pub cursor: Option<C>,
+    #[serde(default)]
+    pub limit: Limit,
+}
+
+impl<C: PartialSchema> IntoParams for Paging<C> {
+    fn into_params(_: impl Fn() -> Option<ParameterIn>) -> Vec<Parameter> {
+        let parameter =
+            |(name, schema)| ParameterBuilder::new().name(name).parameter_in(ParameterIn::Query).schema(Some(schema));
+        [("cursor", C::schema()), ("limit", Limit::schema())]
+            .into_iter()
+            .map(parameter)
+            .map(ParameterBuilder::build)
+            .collect()
     }
 }
 

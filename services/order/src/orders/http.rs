@@ -12,7 +12,7 @@ use messaging::bounded;
 use platform::{
     Batcher,
     auth::{Caller, Role},
-    http::{Json, Limit, Page, Path, PreferWait, Problem, Query, Traced},
+    http::{Json, Limit, Page, Paging, Path, PreferWait, Problem, Query, Traced},
     idempotency::{IdempotencyKey, Intent, Replayed},
 };
 use serde::Deserialize;
@@ -131,32 +131,21 @@ async fn list_orders(
     .await
 }
 
-#[derive(Deserialize, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-struct ListHistory {
-    /// Start after this version.
-    cursor: Option<i32>,
-    #[param(inline)]
-    limit: Option<Limit>,
-}
-
 /// List each change to an order, oldest first
 #[utoipa::path(
-    get, path = "/v1/orders/{orderId}/history", tag = "orders", params(("orderId" = OrderId, Path), ListHistory, Caller),
+    get, path = "/v1/orders/{orderId}/history", tag = "orders", params(("orderId" = OrderId, Path), Paging<i32>, Caller),
     responses((status = 200, description = "A page", body = Page<HistoryEntry>))
 )]
 async fn get_history(
     State(shop): State<Arc<Shop>>,
     caller: Caller,
     Path(id): Path<OrderId>,
-    Query(query): Query<ListHistory>,
+    Query(Paging { cursor, limit }): Query<Paging<i32>>,
 ) -> Result<Json<Page<HistoryEntry>>, Problem> {
-    let limit = query.limit.unwrap_or_default();
     bounded(async {
         let mut connection = shop.database.connection().await?;
         find_for(&mut connection, &caller, id).await?;
-        let mut entries = store::list_history(&mut connection, id, query.cursor.unwrap_or(0), limit.to_fetch()).await?;
+        let mut entries = store::list_history(&mut connection, id, cursor.unwrap_or(0), limit.to_fetch()).await?;
         if caller.role == Role::Buyer {
             // Who works at the shop is not the buyer's business.
             entries
@@ -170,12 +159,13 @@ async fn get_history(
 
 /// Cancel an order and release its stock
 ///
-/// An order that is already CANCELED or REJECTED is answered as it is.
+/// What was charged for it is refunded. An order that is already CANCELED or REJECTED is answered as it is.
 #[utoipa::path(
     post, path = "/v1/orders/{orderId}/cancel", tag = "orders", params(("orderId" = OrderId, Path), Caller),
     responses(
         (status = 200, description = "The order", body = Order),
         (status = 403, description = "`forbidden`: a PAID order needs the scope `backend`"),
+        (status = 409, description = "`payment_in_progress`"),
     )
 )]
 async fn cancel_order(

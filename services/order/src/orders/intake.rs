@@ -7,7 +7,7 @@ use messaging::{Error, Trace};
 use platform::{
     BatchWork,
     http::Problem,
-    idempotency::{self, Claim, Intent, Memo},
+    idempotency::{self, Claim, Intent},
 };
 use uuid::Uuid;
 
@@ -34,8 +34,7 @@ impl BatchWork for Intake {
     async fn run(&self, requests: &[Request]) -> Result<Vec<Result<Placed, Problem>>, Error> {
         let (shop, now) = (&self.0, platform::now());
         let ids = Vec::from_iter(requests.iter().map(|_| Uuid::now_v7()));
-        let memo = |id: &Uuid| Memo { status: None, resource: Some(*id) };
-        let intents = Vec::from_iter(requests.iter().map(|request| &request.intent).zip(ids.iter().map(memo)));
+        let intents = Vec::from_iter(requests.iter().map(|request| &request.intent).zip(ids.iter().copied()));
 
         let mut tx = shop.database.begin().await?;
         let claims = idempotency::claim_all(&mut tx, &intents, now, now + shop.idempotency_ttl).await?;
@@ -50,7 +49,7 @@ impl BatchWork for Intake {
                     journal.record(&saga, effects, None, request.trace)?;
                     orders.insert(*id, saga.order);
                 }
-                Claim::Repeat(first) => repeated.extend(first.resource.map(OrderId)),
+                Claim::Repeat(first) => repeated.push(OrderId(*first)),
                 Claim::Reused => {}
             }
         }
@@ -62,7 +61,7 @@ impl BatchWork for Intake {
         let answer = |(claim, id): (Claim, Uuid)| {
             let (order, repeat) = match claim {
                 Claim::New => (orders.remove(&id), false),
-                Claim::Repeat(first) => (first.resource.and_then(|id| earlier.get(&id)).cloned(), true),
+                Claim::Repeat(first) => (earlier.get(&first).cloned(), true),
                 Claim::Reused => return Err(idempotency::reused()),
             };
             order.map(|order| Placed { order, repeat }).ok_or_else(|| Problem::internal("a key names no order"))

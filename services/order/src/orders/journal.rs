@@ -1,4 +1,4 @@
-//! The one way that an order is written: state, history and messages together.
+//! The one way that an order is written: state, history, payment and messages together.
 
 use std::collections::{BTreeMap, btree_map::Entry};
 
@@ -12,7 +12,7 @@ use super::{
     rules::{Cause, Effects, Saga},
     store::{self, HistoryEntry},
 };
-use crate::Shop;
+use crate::{Shop, payments};
 
 /// Collects what the rules decided during one transaction.
 pub struct Journal {
@@ -73,10 +73,14 @@ impl Journal {
     }
 
     pub async fn write(self, shop: &Shop, tx: &mut Transaction) -> Result<(), Error> {
-        let Self { sagas, history, messages, .. } = self;
+        let Self { now, sagas, history, messages } = self;
         let those = |is_new| Vec::from_iter(sagas.values().filter(|row| row.is_new == is_new).map(|row| &row.saga));
         store::insert(tx, &those(true)).await?;
         store::update(tx, &those(false)).await?;
+        let payments = Vec::from_iter(sagas.values().filter_map(|Written { saga, .. }| {
+            Some((saga.order.order_id, saga.order.payment.as_ref()?, saga.payment_due_at(shop.timing, now)))
+        }));
+        payments::store::save(tx, &payments, now).await?;
         store::insert_history(tx, &history).await?;
         outbox::append(tx, messages).await?;
 

@@ -8,7 +8,7 @@ mod intake;
 mod journal;
 mod replies;
 pub mod rules;
-mod store;
+pub(crate) mod store;
 #[cfg(test)]
 pub(crate) mod tests;
 mod timers;
@@ -22,11 +22,8 @@ use platform::{Batcher, Workers, auth::Caller, http::Problem};
 use sqlx::PgConnection;
 use utoipa_axum::router::OpenApiRouter;
 
-use self::{
-    journal::Journal,
-    rules::{Effects, Refused, Saga},
-};
-pub(crate) use self::{replies::Replies, waiters::Waiters};
+use self::rules::{Effects, Refused, Saga};
+pub(crate) use self::{journal::Journal, replies::Replies, waiters::Waiters};
 use crate::Shop;
 
 const TIMER_TICK: Duration = Duration::from_millis(500);
@@ -40,12 +37,12 @@ pub(crate) fn start(shop: &Arc<Shop>, workers: &mut Workers) -> OpenApiRouter {
 }
 
 /// Another customer's order is answered like one that does not exist.
-async fn find_for(connection: &mut PgConnection, caller: &Caller, id: OrderId) -> Result<Order, Problem> {
+pub(crate) async fn find_for(connection: &mut PgConnection, caller: &Caller, id: OrderId) -> Result<Order, Problem> {
     let found = store::find(connection, &[id]).await?.pop();
     found.filter(|order| caller.may_see(&order.customer_id)).ok_or_else(|| Problem::not_found("order"))
 }
 
-async fn lock_for(tx: &mut Transaction, caller: &Caller, id: OrderId) -> Result<Saga, Problem> {
+pub(crate) async fn lock_for(tx: &mut Transaction, caller: &Caller, id: OrderId) -> Result<Saga, Problem> {
     let found = store::lock(tx, &[id]).await?.pop();
     found.filter(|saga| caller.may_see(&saga.order.customer_id)).ok_or_else(|| Problem::not_found("order"))
 }
@@ -71,7 +68,7 @@ async fn change(
     Ok(saga.order)
 }
 
-fn problem_of(refused: Refused, order: &Order) -> Problem {
+pub(crate) fn problem_of(refused: Refused, order: &Order) -> Problem {
     match refused {
         Refused::NotPayable => {
             let detail = format!(
@@ -79,6 +76,9 @@ fn problem_of(refused: Refused, order: &Order) -> Problem {
                 order.status
             );
             Problem::conflict("order_not_payable", detail)
+        }
+        Refused::PaymentInProgress => {
+            Problem::conflict("payment_in_progress", "A payment for this order is in progress. Wait for its result.")
         }
         Refused::Paid => Problem::forbidden("A PAID order can be cancelled only with the scope backend or admin."),
     }

@@ -3,12 +3,14 @@
 //! ```text
 //! PENDING ─▶ APPROVED ─▶ PAID        PENDING ─▶ REJECTED        PENDING, APPROVED, PAID ─▶ CANCELED
 //! ```
+//!
+//! The ways into and out of PAYING are in [`crate::payments::rules`].
 
 use std::time::Duration;
 
 use contracts::{
     Command, CustomerId, EventId, Item, Line, Lines, Message, Order, OrderCreated, OrderId, OrderStatus, Outcome,
-    Reason, Reply, ReservationId, StockCommit, StockRestore, Timestamp,
+    PaymentStatus, Reason, Reply, ReservationId, StockCommit, StockRestore, Timestamp,
 };
 
 /// The pause between resends doubles this many times.
@@ -18,6 +20,15 @@ const BACKOFF_STEPS: i32 = 3;
 pub struct Timing {
     pub hold: Duration,
     pub resend_after: Duration,
+    pub payment_timeout: Duration,
+    pub recovery_after: Duration,
+}
+
+impl Timing {
+    /// When a payment that is still STARTED is taken to have lost its process. Being wrong about that is safe.
+    pub fn payment_overdue(self) -> Duration {
+        self.payment_timeout + Duration::from_secs(2)
+    }
 }
 
 /// An order, and what it is waiting to hear from inventory.
@@ -39,6 +50,14 @@ contracts::names! {
         CancelRequested = "CANCEL_REQUESTED",
         HoldExpired = "HOLD_EXPIRED",
         Confirmed = "CONFIRMED",
+        PaymentStarted = "PAYMENT_STARTED",
+        PaymentActionRequired = "PAYMENT_ACTION_REQUIRED",
+        PaymentUnknown = "PAYMENT_UNKNOWN",
+        PaymentSucceeded = "PAYMENT_SUCCEEDED",
+        PaymentFailed = "PAYMENT_FAILED",
+        Refunded = "REFUNDED",
+        RefundFailed = "REFUND_FAILED",
+        RefundRetried = "REFUND_RETRIED",
     }
 }
 
@@ -54,6 +73,7 @@ pub struct Effects {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Refused {
     NotPayable,
+    PaymentInProgress,
     /// Only the shop may cancel an order that is paid.
     Paid,
 }
@@ -77,6 +97,7 @@ impl Saga {
             version: 1,
             items: lines.iter().map(item).collect(),
             total: None,
+            payment: None,
             placed_at: now,
             hold_expires_at: None,
         };
@@ -121,8 +142,15 @@ impl Saga {
     pub fn cancel(&mut self, by_shop: bool, timing: Timing, now: Timestamp) -> Result<Effects, Refused> {
         match self.order.status {
             OrderStatus::Canceled | OrderStatus::Rejected => Ok(Effects::default()),
+            OrderStatus::Paying => Err(Refused::PaymentInProgress),
             OrderStatus::Paid if !by_shop => Err(Refused::Paid),
             OrderStatus::Pending | OrderStatus::Approved | OrderStatus::Paid => {
+                if let Some(payment) =
+                    self.order.payment.as_mut().filter(|paid| paid.status == PaymentStatus::Succeeded)
+                {
+                    let was_charged = payment.amount.amount > 0;
+                    payment.status = if was_charged { PaymentStatus::Refunding } else { PaymentStatus::Refunded };
+                }
                 Ok(self.release(Reason::Requested, Cause::CancelRequested, timing, now))
             }
         }
@@ -155,23 +183,29 @@ impl Saga {
         Effects { change: None, commands }
     }
 
-    fn hold_is_over(&self, now: Timestamp) -> bool {
+    pub(crate) fn hold_is_over(&self, now: Timestamp) -> bool {
         self.order.hold_expires_at.is_some_and(|end| end <= now)
     }
 
-    fn release(&mut self, reason: Reason, cause: Cause, timing: Timing, now: Timestamp) -> Effects {
+    pub(crate) fn release(&mut self, reason: Reason, cause: Cause, timing: Timing, now: Timestamp) -> Effects {
         self.order.hold_expires_at = None;
         let commands = self.send(self.restores(), timing, now);
         self.change(OrderStatus::Canceled, Some(reason), cause, commands)
     }
 
-    fn sell(&mut self, cause: Cause, timing: Timing, now: Timestamp) -> Effects {
+    pub(crate) fn sell(&mut self, cause: Cause, timing: Timing, now: Timestamp) -> Effects {
         self.order.hold_expires_at = None;
         let commands = self.send(vec![self.commit()], timing, now);
         self.change(OrderStatus::Paid, None, cause, commands)
     }
 
-    fn change(&mut self, status: OrderStatus, reason: Option<Reason>, cause: Cause, commands: Vec<Command>) -> Effects {
+    pub(crate) fn change(
+        &mut self,
+        status: OrderStatus,
+        reason: Option<Reason>,
+        cause: Cause,
+        commands: Vec<Command>,
+    ) -> Effects {
         (self.order.status, self.order.reason) = (status, reason);
         self.order.version += 1;
         Effects { change: Some(cause), commands }

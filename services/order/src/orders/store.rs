@@ -19,7 +19,7 @@ macro_rules! select_orders {
     ($rest:literal) => {
         concat!(
             "SELECT order_id, reservation_id, customer_id, status, reason, version, items, total_amount, total_currency, ",
-            "placed_at, hold_expires_at, awaiting, resend_at, resends FROM orders ",
+            "placed_at, hold_expires_at, awaiting, resend_at, resends, payment FROM orders ",
             $rest
         )
     };
@@ -38,6 +38,7 @@ impl FromRow<'_, PgRow> for Saga {
             version: row.try_get("version")?,
             items: row.try_get::<Json<_>, _>("items")?.0,
             total: total.map(|(amount, currency)| Money { amount, currency }),
+            payment: row.try_get::<Option<Json<_>>, _>("payment")?.map(|json| json.0),
             placed_at: row.try_get("placed_at")?,
             hold_expires_at: row.try_get("hold_expires_at")?,
         };
@@ -143,14 +144,17 @@ pub async fn update(connection: &mut PgConnection, sagas: &[&Saga]) -> Result<()
         "UPDATE orders
          SET status = new.status, reason = new.reason, version = new.version, items = new.items,
              total_amount = new.total_amount, total_currency = new.total_currency, hold_expires_at = new.hold_expires_at,
-             awaiting = new.awaiting::uuid[], resend_at = new.resend_at, resends = new.resends
+             awaiting = new.awaiting::uuid[], resend_at = new.resend_at, resends = new.resends, payment = new.payment
          FROM unnest($1::uuid[], $2::text[], $3::text[], $4::integer[], $5::jsonb[], $6::bigint[], $7::text[],
-                     $8::timestamptz[], $9::text[], $10::timestamptz[], $11::integer[])
+                     $8::timestamptz[], $9::text[], $10::timestamptz[], $11::integer[], $12::jsonb[])
              AS new (order_id, status, reason, version, items, total_amount, total_currency, hold_expires_at,
-                     awaiting, resend_at, resends)
+                     awaiting, resend_at, resends, payment)
          WHERE orders.order_id = new.order_id",
     );
-    bind_changing_columns(query, sagas).execute(connection).await?;
+    bind_changing_columns(query, sagas)
+        .bind(column(sagas, |saga| saga.order.payment.as_ref().map(Json)))
+        .execute(connection)
+        .await?;
     Ok(())
 }
 
@@ -191,7 +195,7 @@ pub struct HistoryEntry {
     pub status: OrderStatus,
     pub reason: Option<Reason>,
     pub cause: Cause,
-    /// The `sub` of the token that asked for a cancel or a confirm.
+    /// The `sub` of the token that asked for a cancel, a confirm or a payment.
     pub actor: Option<CustomerId>,
     #[schema(value_type = String, format = DateTime)]
     pub occurred_at: Timestamp,

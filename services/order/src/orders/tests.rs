@@ -8,7 +8,12 @@ use uuid::Uuid;
 
 use super::rules::{Effects, Refused, Saga, Timing};
 
-pub const TIMING: Timing = Timing { hold: Duration::from_secs(900), resend_after: Duration::from_secs(30) };
+pub const TIMING: Timing = Timing {
+    hold: Duration::from_secs(900),
+    resend_after: Duration::from_secs(30),
+    payment_timeout: Duration::from_secs(10),
+    recovery_after: Duration::from_secs(10),
+};
 
 pub fn at(seconds: i64) -> Timestamp {
     Timestamp::UNIX_EPOCH + chrono::TimeDelta::seconds(seconds)

@@ -1,0 +1,285 @@
+//! `/v1/coupon-policies` and `/v1/coupons`
+
+use std::sync::Arc;
+
+use axum::{extract::State, http::StatusCode};
+use contracts::{CouponId, PaymentStatus, PolicyId, Timestamp};
+use messaging::bounded;
+use platform::{
+    Batcher,
+    auth::{Admin, Caller},
+    http::{Amount, Json, Page, Paging, Path, Problem, Query, checked_text, checked_time, checked_time_zone},
+};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::{
+    Claim, Issue, Issuer,
+    rules::{Discount, OncePer, Policy, Strategy, Terms},
+    store::{self, StoredCoupon},
+};
+use crate::Shop;
+
+pub(super) fn routes(shop: Arc<Shop>, issuer: Batcher<Issuer>) -> OpenApiRouter {
+    OpenApiRouter::new()
+        .routes(routes!(list_policies))
+        .routes(routes!(put_policy, get_policy))
+        .routes(routes!(list_coupons))
+        .with_state(shop)
+        .merge(OpenApiRouter::new().routes(routes!(claim_coupon)).with_state(Arc::new(issuer)))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct PutPolicy {
+    strategy: Strategy,
+    discount: PutDiscount,
+    /// Without one there is no limit.
+    #[schema(minimum = 0)]
+    total_quantity: Option<i64>,
+    /// For ONCE_PER_YEAR: where the year turns.
+    #[schema(example = "Europe/Berlin")]
+    time_zone: Option<String>,
+    /// For ONCE_PER_EVENT. With a new one, every customer may claim again.
+    #[schema(min_length = 1, max_length = 64)]
+    event_id: Option<String>,
+    minimum_order: Option<Amount>,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    valid_from: Option<Timestamp>,
+    /// The end of claiming, and of using.
+    #[schema(value_type = Option<String>, format = DateTime)]
+    valid_until: Option<Timestamp>,
+}
+
+/// AMOUNT takes `off`. PERCENT takes `percent`, and may take `maximum`.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct PutDiscount {
+    r#type: DiscountType,
+    off: Option<Amount>,
+    #[schema(minimum = 1, maximum = 100)]
+    percent: Option<i16>,
+    maximum: Option<Amount>,
+}
+
+contracts::names! {
+    enum DiscountType {
+        Amount = "AMOUNT",
+        Percent = "PERCENT",
+    }
+}
+
+impl PutDiscount {
+    fn checked(self) -> Result<Discount, Problem> {
+        let positive = |amount: Amount, field| match amount.checked(field)? {
+            money if money.amount > 0 => Ok(money),
+            _ => Err(Problem::invalid(format!("{field} must be more than 0."))),
+        };
+        match (self.r#type, self.off, self.percent, self.maximum) {
+            (DiscountType::Amount, Some(off), None, None) => {
+                Ok(Discount::Amount { off: positive(off, "discount.off")? })
+            }
+            (DiscountType::Amount, ..) => Err(Problem::invalid("An AMOUNT discount takes off, and nothing else.")),
+            (DiscountType::Percent, None, Some(percent @ 1..=100), maximum) => Ok(Discount::Percent {
+                percent,
+                maximum: maximum.map(|cap| positive(cap, "discount.maximum")).transpose()?,
+            }),
+            (DiscountType::Percent, ..) => {
+                Err(Problem::invalid("A PERCENT discount takes a percent from 1 to 100, and no off."))
+            }
+        }
+    }
+}
+
+impl PutPolicy {
+    fn checked(self) -> Result<Policy, Problem> {
+        let once_per = match (self.strategy, self.time_zone, self.event_id) {
+            (Strategy::User, None, None) => OncePer::User,
+            (Strategy::Year, Some(zone), None) => OncePer::Year(checked_time_zone("timeZone", &zone)?),
+            (Strategy::Event, None, Some(id)) => OncePer::Event(checked_text("eventId", id, 64)?),
+            _ => {
+                let detail = "ONCE_PER_YEAR needs timeZone, ONCE_PER_EVENT needs eventId, and no other takes them.";
+                return Err(Problem::invalid(detail));
+            }
+        };
+        let terms = Terms {
+            discount: self.discount.checked()?,
+            minimum_order: self.minimum_order.map(|amount| amount.checked("minimumOrder")).transpose()?,
+            valid_until: checked_time("validUntil", self.valid_until)?,
+        };
+        let valid_from = checked_time("validFrom", self.valid_from)?;
+        if Vec::from_iter(terms.amounts().into_iter().flatten())
+            .windows(2)
+            .any(|pair| pair[0].currency != pair[1].currency)
+        {
+            return Err(Problem::invalid("discount and minimumOrder must be in one currency."));
+        }
+        if valid_from.zip(terms.valid_until).is_some_and(|(from, until)| from >= until) {
+            return Err(Problem::invalid("validFrom must be before validUntil."));
+        }
+        if self.total_quantity.is_some_and(|total| total < 0) {
+            return Err(Problem::invalid("totalQuantity must not be negative."));
+        }
+        Ok(Policy { once_per, terms, valid_from, total_quantity: self.total_quantity, issued: 0 })
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct CouponPolicy {
+    policy_id: PolicyId,
+    strategy: Strategy,
+    time_zone: Option<String>,
+    event_id: Option<String>,
+    #[serde(flatten)]
+    terms: Terms,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    valid_from: Option<Timestamp>,
+    total_quantity: Option<i64>,
+    issued: i64,
+}
+
+impl CouponPolicy {
+    fn new(policy_id: PolicyId, policy: Policy) -> Self {
+        let Policy { once_per, terms, valid_from, total_quantity, issued } = policy;
+        let (time_zone, event_id) = (once_per.time_zone().map(Into::into), once_per.event_id().map(Into::into));
+        Self {
+            policy_id,
+            strategy: once_per.strategy(),
+            time_zone,
+            event_id,
+            terms,
+            valid_from,
+            total_quantity,
+            issued,
+        }
+    }
+}
+
+/// Create or replace a coupon policy
+///
+/// Coupons that have been issued keep their terms.
+#[utoipa::path(
+    put, path = "/v1/coupon-policies/{policyId}", tag = "coupons", params(("policyId" = PolicyId, Path)),
+    request_body = PutPolicy,
+    responses(
+        (status = 201, description = "Created", body = CouponPolicy),
+        (status = 200, description = "It existed", body = CouponPolicy),
+        (status = 409, description = "`strategy_fixed`, `total_below_issued`"),
+    )
+)]
+async fn put_policy(
+    State(shop): State<Arc<Shop>>,
+    _: Admin,
+    Path(id): Path<PolicyId>,
+    Json(body): Json<PutPolicy>,
+) -> Result<(StatusCode, Json<CouponPolicy>), Problem> {
+    let (policy, created) = bounded(super::put_policy(&shop, &id, body.checked()?)).await?;
+    Ok((if created { StatusCode::CREATED } else { StatusCode::OK }, Json(CouponPolicy::new(id, policy))))
+}
+
+/// Read a coupon policy
+#[utoipa::path(
+    get, path = "/v1/coupon-policies/{policyId}", tag = "coupons", params(("policyId" = PolicyId, Path)),
+    responses((status = 200, description = "The policy", body = CouponPolicy))
+)]
+async fn get_policy(
+    State(shop): State<Arc<Shop>>,
+    _: Admin,
+    Path(id): Path<PolicyId>,
+) -> Result<Json<CouponPolicy>, Problem> {
+    let found = bounded(async { store::find_policy(&mut *shop.database.connection().await?, &id).await }).await?;
+    found.map(|policy| Json(CouponPolicy::new(id, policy))).ok_or_else(|| Problem::not_found("coupon policy"))
+}
+
+/// List coupon policies, by id
+#[utoipa::path(
+    get, path = "/v1/coupon-policies", tag = "coupons", params(Paging<PolicyId>),
+    responses((status = 200, description = "A page", body = Page<CouponPolicy>))
+)]
+async fn list_policies(
+    State(shop): State<Arc<Shop>>,
+    _: Admin,
+    Query(Paging { cursor, limit }): Query<Paging<PolicyId>>,
+) -> Result<Json<Page<CouponPolicy>>, Problem> {
+    let read = async {
+        store::list_policies(&mut *shop.database.connection().await?, cursor.as_ref(), limit.to_fetch()).await
+    };
+    let policies = bounded(read).await?.into_iter().map(|(id, policy)| CouponPolicy::new(id, policy)).collect();
+    Ok(Json(Page::new(policies, limit, |policy| policy.policy_id.to_string())))
+}
+
+contracts::names! {
+    enum CouponStatus {
+        Available = "AVAILABLE",
+        Held = "HELD",
+        Used = "USED",
+        Expired = "EXPIRED",
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct Coupon {
+    coupon_id: CouponId,
+    policy_id: PolicyId,
+    status: CouponStatus,
+    #[serde(flatten)]
+    terms: Terms,
+}
+
+impl From<StoredCoupon> for Coupon {
+    fn from(StoredCoupon { coupon_id, policy_id, terms, payment_status }: StoredCoupon) -> Self {
+        let status = match payment_status {
+            Some(PaymentStatus::Succeeded) => CouponStatus::Used,
+            Some(_) => CouponStatus::Held,
+            None if terms.has_expired(platform::now()) => CouponStatus::Expired,
+            None => CouponStatus::Available,
+        };
+        Self { coupon_id, policy_id, status, terms }
+    }
+}
+
+/// Claim a coupon
+#[utoipa::path(
+    post, path = "/v1/coupon-policies/{policyId}/coupons", tag = "coupons", params(("policyId" = PolicyId, Path), Caller),
+    responses(
+        (status = 201, description = "Issued", body = Coupon),
+        (status = 409, description = "`already_issued`, with that `couponId`; `coupons_exhausted`, `policy_not_active`"),
+    )
+)]
+async fn claim_coupon(
+    State(issuer): State<Arc<Batcher<Issuer>>>,
+    caller: Caller,
+    Path(policy_id): Path<PolicyId>,
+) -> Result<(StatusCode, Json<Coupon>), Problem> {
+    match issuer.submit(Claim { policy_id: policy_id.clone(), customer_id: caller.customer().clone() }).await? {
+        Issue::Issued(coupon_id, terms) => {
+            Ok((StatusCode::CREATED, Json(Coupon { coupon_id, policy_id, status: CouponStatus::Available, terms })))
+        }
+        Issue::AlreadyIssued(id) => {
+            Err(Problem::conflict("already_issued", "You already have this coupon.").with("couponId", id.to_string()))
+        }
+        Issue::Exhausted => Err(Problem::conflict("coupons_exhausted", "All of these coupons have been given out.")),
+        Issue::NotActive => Err(Problem::conflict("policy_not_active", "This coupon cannot be claimed at this time.")),
+        Issue::NoSuchPolicy => Err(Problem::not_found("coupon policy")),
+    }
+}
+
+/// List a customer's coupons, newest first
+#[utoipa::path(
+    get, path = "/v1/coupons", tag = "coupons", params(Paging<CouponId>, Caller),
+    responses((status = 200, description = "A page", body = Page<Coupon>))
+)]
+async fn list_coupons(
+    State(shop): State<Arc<Shop>>,
+    caller: Caller,
+    Query(Paging { cursor, limit }): Query<Paging<CouponId>>,
+) -> Result<Json<Page<Coupon>>, Problem> {
+    let read = async {
+        store::list(&mut *shop.database.connection().await?, caller.customer(), cursor, limit.to_fetch()).await
+    };
+    let coupons = bounded(read).await?.into_iter().map(Coupon::from).collect();
+    Ok(Json(Page::new(coupons, limit, |coupon| coupon.coupon_id.to_string())))
+}

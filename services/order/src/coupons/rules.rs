@@ -1,0 +1,181 @@
+//! Who may have a coupon, and what it takes off.
+
+use chrono::Datelike;
+use chrono_tz::Tz;
+use contracts::{Money, Timestamp};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+contracts::names! {
+    pub enum Strategy {
+        User = "ONCE_PER_USER",
+        Year = "ONCE_PER_YEAR",
+        Event = "ONCE_PER_EVENT",
+    }
+}
+
+/// What a customer may have one coupon for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum OncePer {
+    User,
+    Year(Tz),
+    Event(String),
+}
+
+impl OncePer {
+    pub fn strategy(&self) -> Strategy {
+        match self {
+            Self::User => Strategy::User,
+            Self::Year(_) => Strategy::Year,
+            Self::Event(_) => Strategy::Event,
+        }
+    }
+
+    pub fn time_zone(&self) -> Option<&'static str> {
+        if let Self::Year(zone) = self { Some(zone.name()) } else { None }
+    }
+
+    pub fn event_id(&self) -> Option<&str> {
+        if let Self::Event(id) = self { Some(id) } else { None }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Discount {
+    Amount {
+        off: Money,
+    },
+    Percent {
+        percent: i16,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        maximum: Option<Money>,
+    },
+}
+
+/// What a coupon is good for. It is copied from the policy at issue, and this is its stored form.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Terms {
+    pub discount: Discount,
+    pub minimum_order: Option<Money>,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub valid_until: Option<Timestamp>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Policy {
+    pub once_per: OncePer,
+    pub terms: Terms,
+    pub valid_from: Option<Timestamp>,
+    pub total_quantity: Option<i64>,
+    pub issued: i64,
+}
+
+impl Policy {
+    /// The scope of a coupon claimed at `now`; `None` if the policy is not active then.
+    pub fn scope(&self, now: Timestamp) -> Option<String> {
+        let is_active = self.valid_from.is_none_or(|from| from <= now) && !self.terms.has_expired(now);
+        is_active.then(|| match &self.once_per {
+            OncePer::User => "user".to_owned(),
+            OncePer::Year(zone) => format!("year:{}", now.with_timezone(zone).year()),
+            OncePer::Event(id) => format!("event:{id}"),
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Unusable {
+    #[error("The order's customer has no such coupon.")]
+    Unknown,
+    #[error("The coupon is held by a payment in progress, or has been used.")]
+    Taken,
+    #[error("The coupon has expired.")]
+    Expired,
+    #[error("The coupon is for another currency.")]
+    OtherCurrency,
+    #[error("The order is below the coupon's minimum.")]
+    BelowMinimum,
+}
+
+impl Terms {
+    pub fn has_expired(&self, now: Timestamp) -> bool {
+        self.valid_until.is_some_and(|until| until <= now)
+    }
+
+    /// The fixed amount off, the cap on a percentage, and the minimum order.
+    pub fn amounts(&self) -> [Option<Money>; 3] {
+        match self.discount {
+            Discount::Amount { off } => [Some(off), None, self.minimum_order],
+            Discount::Percent { maximum, .. } => [None, maximum, self.minimum_order],
+        }
+    }
+
+    /// A percentage is taken of the whole order and rounded once, half up. The result is never more than `total`.
+    pub fn discount_on(&self, total: Money, now: Timestamp) -> Result<Money, Unusable> {
+        if self.has_expired(now) {
+            return Err(Unusable::Expired);
+        }
+        if self.amounts().into_iter().flatten().any(|money| money.currency != total.currency) {
+            return Err(Unusable::OtherCurrency);
+        }
+        if self.minimum_order.is_some_and(|minimum| total.amount < minimum.amount) {
+            return Err(Unusable::BelowMinimum);
+        }
+        let off = match self.discount {
+            Discount::Amount { off } => off.amount,
+            Discount::Percent { percent, maximum } => {
+                // In two parts, because the largest total times 100 does not fit in 64 bits.
+                let (hundreds, rest, percent) = (total.amount / 100, total.amount % 100, i64::from(percent));
+                (hundreds * percent + (rest * percent + 50) / 100).min(maximum.map_or(i64::MAX, |cap| cap.amount))
+            }
+        };
+        Ok(Money { amount: off.min(total.amount), ..total })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::orders::tests::at;
+
+    fn euros(amount: i64) -> Money {
+        Money { amount, currency: "EUR".parse().unwrap() }
+    }
+
+    fn terms(discount: Discount) -> Terms {
+        Terms { discount, minimum_order: None, valid_until: None }
+    }
+
+    #[test]
+    fn a_percentage_is_rounded_once_half_up_and_capped() {
+        let off = |percent, maximum: Option<i64>, total| {
+            terms(Discount::Percent { percent, maximum: maximum.map(euros) })
+                .discount_on(euros(total), at(0))
+                .unwrap()
+                .amount
+        };
+        assert_eq!([off(10, None, 199_500), off(10, None, 1995), off(10, None, 1994)], [19_950, 200, 199]);
+        assert_eq!(off(10, Some(500), 199_500), 500);
+        assert_eq!(off(100, None, 10_i64.pow(18) - 1), 10_i64.pow(18) - 1);
+    }
+
+    #[test]
+    fn a_fixed_amount_never_exceeds_the_total() {
+        assert_eq!(terms(Discount::Amount { off: euros(5000) }).discount_on(euros(1995), at(0)), Ok(euros(1995)));
+    }
+
+    #[test]
+    fn each_condition_has_its_edge() {
+        let terms = Terms {
+            minimum_order: Some(euros(100)),
+            valid_until: Some(at(10)),
+            ..terms(Discount::Amount { off: euros(1) })
+        };
+        assert_eq!(terms.discount_on(euros(100), at(9)), Ok(euros(1)));
+        assert_eq!(terms.discount_on(euros(99), at(9)), Err(Unusable::BelowMinimum));
+        assert_eq!(terms.discount_on(euros(100), at(10)), Err(Unusable::Expired));
+        let won = Money { amount: 100, currency: "KRW".parse().unwrap() };
+        assert_eq!(terms.discount_on(won, at(9)), Err(Unusable::OtherCurrency));
+    }
+}

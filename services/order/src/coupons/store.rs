@@ -1,0 +1,218 @@
+//! SQL for coupon policies and coupons.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use contracts::{CouponId, Currency, CustomerId, Money, PaymentStatus, PolicyId, Timestamp};
+use messaging::Error;
+use sqlx::{FromRow, PgConnection, Row, postgres::PgRow, types::Json};
+use uuid::Uuid;
+
+use super::rules::{Discount, OncePer, Policy, Terms};
+
+macro_rules! select_policies {
+    ($rest:literal) => {
+        concat!(
+            "SELECT policy_id, time_zone, event_id, amount_off, percent_off, maximum_off, minimum_order, currency, ",
+            "valid_from, valid_until, total_quantity, issued FROM coupon_policies ",
+            $rest
+        )
+    };
+}
+
+/// The table's constraints make each combination of NULLs mean one thing.
+fn policy_of(row: PgRow) -> sqlx::Result<(PolicyId, Policy)> {
+    let currency: Option<Currency> = row.try_get("currency")?;
+    let money = |column: &str| -> sqlx::Result<_> {
+        let amount: Option<i64> = row.try_get(column)?;
+        Ok(amount.zip(currency).map(|(amount, currency)| Money { amount, currency }))
+    };
+    let once_per = match (row.try_get::<Option<&str>, _>("time_zone")?, row.try_get("event_id")?) {
+        (Some(zone), _) => OncePer::Year(zone.parse().map_err(|error| sqlx::Error::Decode(Box::new(error)))?),
+        (_, Some(event_id)) => OncePer::Event(event_id),
+        _ => OncePer::User,
+    };
+    let discount = match money("amount_off")? {
+        Some(off) => Discount::Amount { off },
+        None => Discount::Percent { percent: row.try_get("percent_off")?, maximum: money("maximum_off")? },
+    };
+    let policy = Policy {
+        once_per,
+        terms: Terms { discount, minimum_order: money("minimum_order")?, valid_until: row.try_get("valid_until")? },
+        valid_from: row.try_get("valid_from")?,
+        total_quantity: row.try_get("total_quantity")?,
+        issued: row.try_get("issued")?,
+    };
+    Ok((row.try_get("policy_id")?, policy))
+}
+
+pub async fn find_policy(connection: &mut PgConnection, id: &PolicyId) -> Result<Option<Policy>, Error> {
+    let query = sqlx::query(select_policies!("WHERE policy_id = $1")).bind(id).try_map(policy_of);
+    Ok(query.fetch_optional(connection).await?.map(|(_, policy)| policy))
+}
+
+pub async fn list_policies(
+    connection: &mut PgConnection,
+    after: Option<&PolicyId>,
+    limit: i64,
+) -> Result<Vec<(PolicyId, Policy)>, Error> {
+    let query = sqlx::query(select_policies!("WHERE policy_id > $1 ORDER BY policy_id LIMIT $2"));
+    Ok(query.bind(after.map_or("", PolicyId::as_str)).bind(limit).try_map(policy_of).fetch_all(connection).await?)
+}
+
+/// Waits for the claims under way, and keeps new ones out.
+pub async fn lock_policy(connection: &mut PgConnection, id: &PolicyId) -> Result<Option<Policy>, Error> {
+    let query = sqlx::query(select_policies!("WHERE policy_id = $1 FOR UPDATE")).bind(id).try_map(policy_of);
+    Ok(query.fetch_optional(connection).await?.map(|(_, policy)| policy))
+}
+
+/// Keeps an admin from changing the policies, and lets other claims go on.
+pub async fn pin_policies(connection: &mut PgConnection, ids: &[&str]) -> Result<BTreeMap<PolicyId, Policy>, Error> {
+    let query = sqlx::query(select_policies!("WHERE policy_id = ANY($1) ORDER BY policy_id FOR KEY SHARE"));
+    Ok(query.bind(ids).try_map(policy_of).fetch_all(connection).await?.into_iter().collect())
+}
+
+pub async fn save_policy(connection: &mut PgConnection, id: &PolicyId, policy: &Policy) -> Result<(), Error> {
+    let amounts = policy.terms.amounts();
+    let [off, maximum, minimum] = amounts.map(|money| money.map(|money| money.amount));
+    let percent = if let Discount::Percent { percent, .. } = policy.terms.discount { Some(percent) } else { None };
+    sqlx::query(
+        "INSERT INTO coupon_policies (policy_id, strategy, time_zone, event_id, amount_off, percent_off, maximum_off,
+                                      minimum_order, currency, valid_from, valid_until, total_quantity)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
+         ON CONFLICT (policy_id) DO UPDATE
+         SET (strategy, time_zone, event_id, amount_off, percent_off, maximum_off, minimum_order, currency, valid_from,
+              valid_until, total_quantity) = ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+    )
+    .bind(id)
+    .bind(policy.once_per.strategy())
+    .bind(policy.once_per.time_zone())
+    .bind(policy.once_per.event_id())
+    .bind(off)
+    .bind(percent)
+    .bind(maximum)
+    .bind(minimum)
+    .bind(amounts.iter().flatten().next().map(|money| money.currency.as_str()))
+    .bind(policy.valid_from)
+    .bind(policy.terms.valid_until)
+    .bind(policy.total_quantity)
+    .execute(connection)
+    .await?;
+    Ok(())
+}
+
+/// Counts up to `wanted` coupons as issued, and returns how many the total allowed.
+pub async fn take_up_to(connection: &mut PgConnection, id: &PolicyId, wanted: usize) -> Result<usize, Error> {
+    let query = sqlx::query_scalar(
+        "UPDATE coupon_policies SET issued = issued + share.granted
+         FROM (SELECT least($2, total_quantity - issued) AS granted FROM coupon_policies WHERE policy_id = $1
+               FOR NO KEY UPDATE) AS share
+         WHERE policy_id = $1 AND share.granted > 0
+         RETURNING share.granted",
+    );
+    let granted: Option<i64> = query.bind(id).bind(wanted as i64).fetch_optional(connection).await?;
+    Ok(granted.unwrap_or(0) as usize)
+}
+
+pub struct NewCoupon<'a> {
+    pub coupon_id: CouponId,
+    pub customer_id: &'a CustomerId,
+    pub policy_id: &'a PolicyId,
+    pub scope: &'a str,
+    pub policy: &'a Policy,
+}
+
+/// Returns the ids that were inserted. A violation of any other constraint is an error.
+pub async fn insert_unless_issued(
+    connection: &mut PgConnection,
+    coupons: &[&NewCoupon<'_>],
+    now: Timestamp,
+) -> Result<HashSet<CouponId>, Error> {
+    let query = sqlx::query_scalar(
+        "INSERT INTO coupons (coupon_id, customer_id, policy_id, scope, strategy, terms, issued_at)
+         SELECT *, $7 FROM unnest($1::uuid[], $2::text[], $3::text[], $4::text[], $5::text[], $6::jsonb[])
+         ON CONFLICT ON CONSTRAINT one_coupon_per_scope DO NOTHING RETURNING coupon_id",
+    )
+    .bind(Vec::from_iter(coupons.iter().map(|coupon| coupon.coupon_id)))
+    .bind(Vec::from_iter(coupons.iter().map(|coupon| coupon.customer_id.as_str())))
+    .bind(Vec::from_iter(coupons.iter().map(|coupon| coupon.policy_id.as_str())))
+    .bind(Vec::from_iter(coupons.iter().map(|coupon| coupon.scope)))
+    .bind(Vec::from_iter(coupons.iter().map(|coupon| coupon.policy.once_per.strategy().as_str())))
+    .bind(Vec::from_iter(coupons.iter().map(|coupon| Json(coupon.policy.terms))))
+    .bind(now);
+    Ok(query.fetch_all(connection).await?.into_iter().collect())
+}
+
+/// The coupons that stood in the way of these.
+pub async fn find_issued(
+    connection: &mut PgConnection,
+    refused: &[&NewCoupon<'_>],
+) -> Result<HashMap<(CustomerId, PolicyId), CouponId>, Error> {
+    if refused.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let query = sqlx::query_as(
+        "SELECT customer_id, policy_id, coupon_id
+         FROM unnest($1::text[], $2::text[], $3::text[]) AS wanted (customer_id, policy_id, scope)
+         JOIN coupons USING (customer_id, policy_id, scope)",
+    )
+    .bind(Vec::from_iter(refused.iter().map(|coupon| coupon.customer_id.as_str())))
+    .bind(Vec::from_iter(refused.iter().map(|coupon| coupon.policy_id.as_str())))
+    .bind(Vec::from_iter(refused.iter().map(|coupon| coupon.scope)));
+    Ok(query.fetch_all(connection).await?.into_iter().map(|(customer, policy, id)| ((customer, policy), id)).collect())
+}
+
+pub async fn delete(connection: &mut PgConnection, ids: &[CouponId]) -> Result<(), Error> {
+    if !ids.is_empty() {
+        sqlx::query("DELETE FROM coupons WHERE coupon_id = ANY($1)").bind(ids).execute(connection).await?;
+    }
+    Ok(())
+}
+
+#[derive(FromRow)]
+pub struct StoredCoupon {
+    pub coupon_id: CouponId,
+    pub policy_id: PolicyId,
+    #[sqlx(json)]
+    pub terms: Terms,
+    /// Of the payment that holds it or has used it.
+    pub payment_status: Option<PaymentStatus>,
+}
+
+macro_rules! select_coupons {
+    ($rest:literal) => {
+        concat!(
+            "SELECT coupon_id, policy_id, terms, (
+                 SELECT status FROM payments WHERE coupon_id = coupons.coupon_id
+                 AND status IN ('STARTED', 'ACTION_REQUIRED', 'UNKNOWN', 'SUCCEEDED')) AS payment_status
+             FROM coupons ",
+            $rest
+        )
+    };
+}
+
+/// A statement of its own: one that waits for the lock cannot see the payment that it waited for.
+pub async fn lock(connection: &mut PgConnection, id: CouponId, customer: &CustomerId) -> Result<(), Error> {
+    let query = sqlx::query("SELECT FROM coupons WHERE coupon_id = $1 AND customer_id = $2 FOR NO KEY UPDATE");
+    Ok(query.bind(id).bind(customer).execute(connection).await.map(drop)?)
+}
+
+pub async fn find(
+    connection: &mut PgConnection,
+    id: CouponId,
+    customer: &CustomerId,
+) -> Result<Option<StoredCoupon>, Error> {
+    let query = sqlx::query_as(select_coupons!("WHERE coupon_id = $1 AND customer_id = $2"));
+    Ok(query.bind(id).bind(customer).fetch_optional(connection).await?)
+}
+
+/// Newest first.
+pub async fn list(
+    connection: &mut PgConnection,
+    customer: &CustomerId,
+    before: Option<CouponId>,
+    limit: i64,
+) -> Result<Vec<StoredCoupon>, Error> {
+    let query =
+        sqlx::query_as(select_coupons!("WHERE customer_id = $1 AND coupon_id < $2 ORDER BY coupon_id DESC LIMIT $3"));
+    Ok(query.bind(customer).bind(before.unwrap_or(CouponId(Uuid::max()))).bind(limit).fetch_all(connection).await?)
+}
