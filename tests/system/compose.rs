@@ -52,9 +52,6 @@ fn the_binary_knows_every_command_and_variable() {
             let listed = [']', '='].iter().any(|end| help.contains(&format!("[env: {variable}{end}")));
             assert!(listed, "`ordersaga {name}` does not read {variable}");
         }
-        for required in ["DATABASE_URL", "KAFKA_BROKERS", "JWT_SECRET"] {
-            assert!(service["environment"][required].is_string(), "{name} lacks {required}");
-        }
     }
 }
 
@@ -73,7 +70,9 @@ fn each_service_is_published_and_probed_where_it_listens() {
 #[test]
 fn each_service_waits_for_kafka_and_a_database_of_its_own() {
     let advertised = text(&services()["kafka"]["environment"]["KAFKA_ADVERTISED_LISTENERS"]).to_owned();
-    for (name, service) in ours() {
+    for name in ["order", "inventory"] {
+        let service = &ours()[name];
+        assert!(service["environment"]["JWT_SECRET"].is_string(), "{name}");
         let database = format!("{name}-db");
         assert!(text(&service["environment"]["DATABASE_URL"]).contains(&format!("@{database}:5432/")), "{name}");
         assert!(advertised.contains(&format!("://{}", text(&service["environment"]["KAFKA_BROKERS"]))), "{name}");
@@ -125,7 +124,9 @@ fn no_secret_has_a_default() {
     for (name, service) in services() {
         for (variable, value) in variables(&service) {
             if ["SECRET", "PASSWORD"].iter().any(|word| variable.contains(word)) {
-                assert!(text(value).starts_with(&format!("${{{variable}:?")), "{name}: {variable} must be demanded");
+                let is_demanded = text(value).starts_with(&format!("${{{variable}:?"));
+                let is_optional = variable.starts_with("STRIPE_") && text(value) == format!("${{{variable}:-}}");
+                assert!(is_demanded || is_optional, "{name}: {variable} has a default");
                 assert!(ENV_EXAMPLE.lines().any(|line| line == format!("{variable}=")), "{variable} in .env.example");
             }
             if variable == "DATABASE_URL" {
@@ -133,5 +134,15 @@ fn no_secret_has_a_default() {
             }
         }
     }
+    assert!(include_str!("../../.gitignore").lines().any(|line| line == "/.env"));
     assert!(include_str!("../../.dockerignore").lines().any(|line| line == ".env"));
+}
+
+#[test]
+fn the_sandbox_is_not_the_default_provider_and_can_write_its_volume() {
+    assert_eq!(ours()["order"]["environment"]["STRIPE_API_BASE"], "${STRIPE_API_BASE:-https://api.stripe.com}");
+    let sandbox = &ours()["sandbox-payments"];
+    let (_, folder) = list(&sandbox["volumes"])[0].split_once(':').unwrap();
+    assert!(text(&sandbox["environment"]["SANDBOX_STATE_FILE"]).starts_with(folder));
+    assert!(DOCKERFILE.contains(&format!("--owner ordersaga {folder}")));
 }

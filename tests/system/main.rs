@@ -5,12 +5,17 @@
 
 mod api;
 mod compose;
+mod coupons;
 mod delivery;
 mod harness;
 mod idempotency;
 mod lifecycle;
+mod localstripe;
 mod orders;
 mod outages;
+mod payment_crashes;
+mod payments;
+mod sandbox;
 mod stock;
 mod tokens;
 mod up;

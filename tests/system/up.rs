@@ -24,6 +24,7 @@ async fn the_printed_commands_work_and_the_data_outlives_every_kind_of_stop() {
         ("KAFKA_CONFIG", "no-such-file"),
         ("DATABASE_URL", "not a URL"),
         ("PGSSLMODE", "require"),
+        ("STRIPE_API_BASE", "not a URL"),
     ]));
     let [placed, held, canceled, _] = paste(&first.welcome().await);
     assert_eq!(placed["status"], "APPROVED", "{placed}");
@@ -32,6 +33,9 @@ async fn the_printed_commands_work_and_the_data_outlives_every_kind_of_stop() {
     let sneaker = format!("http://127.0.0.1:{}/v1/options/SNEAKER-270", site.inventory_port);
     let admin = site.admin_token();
     until("the stock is back", async || get(&sneaker, &admin).await["available"] == 100).await;
+
+    let provider = format!("http://127.0.0.1:{}/v1/payment-provider", site.order_port);
+    assert_eq!(get(&provider, &admin).await["sandbox"], true);
 
     let second = site.start(&mut site.up()).failure().await;
     assert!(second.contains("another ordersaga is already running"), "{second}");
@@ -120,16 +124,17 @@ struct Site {
     temp: TempDir,
     order_port: u16,
     inventory_port: u16,
+    sandbox_port: u16,
     postgres_port: u16,
     kafka_port: u16,
 }
 
 impl Site {
     fn new() -> Self {
-        let [order_port, inventory_port, postgres_port, kafka_port] =
+        let [order_port, inventory_port, sandbox_port, postgres_port, kafka_port] =
             std::array::from_fn(|_| local_stack::free_port().expect("a free port"));
         let temp = tempfile::tempdir().expect("a temporary folder");
-        Self { temp, order_port, inventory_port, postgres_port, kafka_port }
+        Self { temp, order_port, inventory_port, sandbox_port, postgres_port, kafka_port }
     }
 
     fn data(&self) -> PathBuf {
@@ -147,6 +152,7 @@ impl Site {
         command.arg("up").envs([
             ("ORDERSAGA_ORDER_PORT", self.order_port.to_string()),
             ("ORDERSAGA_INVENTORY_PORT", self.inventory_port.to_string()),
+            ("ORDERSAGA_SANDBOX_PORT", self.sandbox_port.to_string()),
             ("ORDERSAGA_POSTGRES_PORT", self.postgres_port.to_string()),
             ("ORDERSAGA_KAFKA_PORT", self.kafka_port.to_string()),
         ]);

@@ -35,6 +35,13 @@ impl Gate {
         self.keeper.close().await.unwrap();
     }
 
+    /// Ends the waiting transactions without their commit.
+    pub async fn abort(self) {
+        let query = sqlx::query("SELECT pg_terminate_backend(pid, 60000) FROM unnest($1::integer[]) AS pid");
+        query.bind(self.waiting().await).execute(&self.database).await.unwrap();
+        self.open().await;
+    }
+
     async fn waiting(&self) -> Vec<i32> {
         let query = "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'";
         sqlx::query_scalar(query).fetch_all(&self.database).await.unwrap()

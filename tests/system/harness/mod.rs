@@ -3,7 +3,9 @@
 mod call;
 mod commands;
 mod gate;
+mod provider;
 mod proxy;
+pub mod python;
 mod replica;
 mod servers;
 mod shop;
@@ -16,6 +18,7 @@ pub use self::{
     call::{Call, SECRET, client},
     commands::Foreign,
     gate::Gate,
+    provider::{Provider, Trap, WEBHOOK_SECRET},
     proxy::{Link, Proxy},
     replica::Replica,
     shop::{id, items},

@@ -12,6 +12,11 @@ pub fn id(order: &Value) -> &str {
     order["orderId"].as_str().unwrap_or_else(|| panic!("not an order: {order}"))
 }
 
+pub fn merged(mut object: Value, fields: Value) -> Value {
+    object.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    object
+}
+
 impl World {
     /// Plain stock at 19.95 EUR.
     pub async fn add_option(&self, id: &str, stock: i64) {
@@ -23,8 +28,7 @@ impl World {
     }
 
     pub async fn put_option(&self, id: &str, fields: Value) {
-        let mut option = json!({"name": id, "price": {"amount": 1995, "currency": "EUR"}});
-        option.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+        let option = merged(json!({"name": id, "price": {"amount": 1995, "currency": "EUR"}}), fields);
         self.inventory.put(&format!("/v1/options/{id}")).by_admin().json(option).await.expect(201);
     }
 
@@ -66,6 +70,38 @@ impl World {
     /// `action` is the last part of the path, such as `cancel`.
     pub fn act(&self, order: &Value, action: &str) -> Call {
         self.order.post(&format!("/v1/orders/{}/{action}", id(order)))
+    }
+
+    /// A request to pay under a key that follows from `method`, so that making it again is a retry.
+    pub fn paying(&self, order: &Value, method: &str, coupon: Option<&Value>) -> Call {
+        let call = self.act(order, "payments").by(order["customerId"].as_str().unwrap());
+        call.key(&format!("{}-{method}", id(order))).json(json!({"paymentMethod": method, "couponId": coupon}))
+    }
+
+    pub async fn payment_becomes(&self, order: &Value, status: &str) -> Value {
+        let look = async || Some(self.read(order).await).filter(|now| now["payment"]["status"] == status);
+        until_some(&format!("the payment is {status}"), look).await
+    }
+
+    /// Ten percent off, once for each customer, unless `fields` say otherwise.
+    pub fn putting_policy(&self, id: &str, fields: Value) -> Call {
+        let policy = json!({"strategy": "ONCE_PER_USER", "discount": {"type": "PERCENT", "percent": 10}});
+        self.order.put(&format!("/v1/coupon-policies/{id}")).by_admin().json(merged(policy, fields))
+    }
+
+    pub fn claiming(&self, customer: &str, policy: &str) -> Call {
+        self.order.post(&format!("/v1/coupon-policies/{policy}/coupons")).by(customer)
+    }
+
+    /// The id of a new coupon for ten percent off.
+    pub async fn coupon_for(&self, customer: &str) -> Value {
+        self.putting_policy("TEN", json!({})).await;
+        self.claiming(customer, "TEN").await.expect(201)["couponId"].take()
+    }
+
+    /// Of the customer's newest coupon.
+    pub async fn coupon_status(&self, customer: &str) -> Value {
+        self.order.get("/v1/coupons").by(customer).await.expect(200)["items"][0]["status"].take()
     }
 
     /// The status of each version of the order.

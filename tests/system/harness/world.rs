@@ -79,14 +79,20 @@ impl World {
         self.servers.postgres.url(&format!("{}_{service}", self.name))
     }
 
-    /// Waits until every command is answered and every message is out.
+    /// Waits until every command is answered, every payment is decided and every message is out.
     pub async fn quiet(&self) {
+        self.quiet_payments().await;
         until("no work is left", async || {
             count(&self.order_db, "orders WHERE resend_at IS NOT NULL").await == 0
                 && count(&self.order_db, "outbox").await == 0
                 && count(&self.inventory_db, "outbox").await == 0
         })
         .await;
+    }
+
+    pub async fn quiet_payments(&self) {
+        until("no payment is due", async || count(&self.order_db, "payments WHERE due_at IS NOT NULL").await == 0)
+            .await;
     }
 
     /// Every test ends here: no work may be left undone, and the books must agree.
@@ -101,9 +107,12 @@ impl World {
 
     /// Ends a test that has not run both services, or has damaged the books on purpose.
     pub async fn discard(self) {
-        for log in std::fs::read_dir(&self.folder).unwrap() {
-            let text = std::fs::read_to_string(log.unwrap().path()).unwrap_or_default();
-            assert!(!text.contains(SECRET), "the token secret is in a log");
+        let files = std::fs::read_dir(&self.folder).unwrap().map(|entry| entry.unwrap().path());
+        for log in files.filter(|path| path.extension().is_some_and(|extension| extension == "log")) {
+            let text = std::fs::read_to_string(log).unwrap_or_default();
+            for secret in [SECRET, "sk_test_", "whsec_", "_secret_"] {
+                assert!(!text.contains(secret), "a secret is in a log: {secret}");
+            }
             assert!(!text.contains("a request failed"), "a request was answered 500:\n{text}");
         }
         drop((self.order, self.inventory));
