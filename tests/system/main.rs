@@ -15,6 +15,8 @@ mod orders;
 mod outages;
 mod payment_crashes;
 mod payments;
+mod rehearsal;
+mod sales;
 mod sandbox;
 mod stock;
 mod tokens;

@@ -1,5 +1,8 @@
 //! The one executable: both services, the local stack and the operator's tools.
 
+mod api;
+mod display;
+mod rehearse;
 mod sandbox;
 mod token;
 mod up;
@@ -22,6 +25,8 @@ enum Command {
     SandboxPayments(local_stack::sandbox::Settings),
     /// Print a token for a customer
     Token(token::Args),
+    /// Play a crowd of buyers against a running stack, with and without the waiting room
+    Rehearse(rehearse::Args),
 }
 
 fn main() -> ExitCode {
@@ -43,6 +48,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
             Command::Inventory(settings) => inventory::run(settings).await?,
             Command::SandboxPayments(settings) => sandbox::run(settings).await?,
             Command::Token(args) => token::run(args)?,
+            Command::Rehearse(args) => return rehearse::run(args).await,
         }
         Ok(ExitCode::SUCCESS)
     });

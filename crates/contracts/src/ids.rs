@@ -110,6 +110,13 @@ text_id!(
     64
 );
 
+text_id!(
+    /// The shop's own name for a sale.
+    SaleId,
+    "a sale id",
+    64
+);
+
 impl EventId {
     /// What Java's `UUID.nameUUIDFromBytes` gives. `Uuid::new_v3` differs: it hashes a namespace first.
     pub fn from_name(name: &str) -> Self {

@@ -14,7 +14,9 @@ mod reply;
 mod stock;
 
 pub use command::{Command, OrderCreated, StockCommit, StockRestore};
-pub use ids::{CouponId, CustomerId, EventId, InvalidId, OptionId, OrderId, PaymentId, PolicyId, ReservationId};
+pub use ids::{
+    CouponId, CustomerId, EventId, InvalidId, OptionId, OrderId, PaymentId, PolicyId, ReservationId, SaleId,
+};
 pub use lines::{InvalidLines, Line, Lines, MAX_LINES, Quantity};
 pub use message::{InvalidMessage, Message, Topic};
 pub use money::{Currency, InvalidMoney, Money};

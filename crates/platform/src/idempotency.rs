@@ -177,10 +177,18 @@ async fn read(connection: &mut PgConnection, intents: &[&Intent]) -> Result<Vec<
     Ok(query.bind(customers).bind(keys).fetch_all(connection).await?)
 }
 
-/// Frees a key that was committed for `resource`, when that has turned out to have no effect.
-pub async fn release(connection: &mut PgConnection, intent: &Intent, resource: Uuid) -> Result<(), Error> {
-    let query = sqlx::query("DELETE FROM idempotency_keys WHERE customer_id = $1 AND key = $2 AND resource_id = $3");
-    Ok(query.bind(&intent.customer).bind(&intent.key).bind(resource).execute(connection).await.map(drop)?)
+/// Frees the keys that were claimed for these resources, when their requests have turned out to have no effect.
+pub async fn release(connection: &mut PgConnection, requests: &[(&Intent, Uuid)]) -> Result<(), Error> {
+    if requests.is_empty() {
+        return Ok(());
+    }
+    let (customers, keys): (Vec<_>, Vec<_>) = requests.iter().map(|(intent, _)| intent.id()).unzip();
+    let query = sqlx::query(
+        "DELETE FROM idempotency_keys
+         WHERE (customer_id, key, resource_id) IN (SELECT * FROM unnest($1::text[], $2::text[], $3::uuid[]))",
+    );
+    let resources = Vec::from_iter(requests.iter().map(|(_, resource)| *resource));
+    Ok(query.bind(customers).bind(keys).bind(resources).execute(connection).await.map(drop)?)
 }
 
 /// Deletes up to `limit` expired keys, and returns how many.

@@ -3,6 +3,7 @@
 pub mod coupons;
 pub mod orders;
 pub mod payments;
+mod sales;
 
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
@@ -53,10 +54,12 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
         max_batch: service.settings.max_batch,
         waiters: Arc::new(Waiters::new(service.doorbells.add("orders"), service.workers.draining.clone())),
     });
-    service.consume(&[Topic::INVENTORY_REPLY], orders::Replies(shop.clone()));
+    service.consume(&[Topic::INVENTORY_REPLY, Topic::INVENTORY_STOCK], orders::Replies(shop.clone()));
+    let sales = waiting_room::start(&mut service, sales::KnownLevels).await?;
     let workers = &mut service.workers;
     let api = orders::start(&shop, workers)
         .merge(payments::start(&shop, settings.payments, workers)?)
-        .merge(coupons::start(&shop, workers));
+        .merge(coupons::start(&shop, workers))
+        .merge(sales);
     service.run(api).await
 }

@@ -1,11 +1,13 @@
 //! A [`World`] is one shop for one test: its own databases, topics and processes, on servers that all tests share.
 
 mod call;
+mod cli;
 mod commands;
 mod gate;
 mod provider;
 mod proxy;
 pub mod python;
+mod queue;
 mod replica;
 mod servers;
 mod shop;
@@ -20,6 +22,7 @@ pub use self::{
     gate::Gate,
     provider::{Provider, Trap, WEBHOOK_SECRET},
     proxy::{Link, Proxy},
+    queue::QUEUE,
     replica::Replica,
     shop::{id, items},
     world::World,

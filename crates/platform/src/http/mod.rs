@@ -21,7 +21,7 @@ use axum::{
 pub use extract::{Json, MAX_BODY_BYTES, Path, PreferWait, Query, RawBody, Traced};
 pub use fields::{Amount, checked_text, checked_time, checked_time_zone};
 pub use page::{Limit, Page, Paging};
-pub use problem::Problem;
+pub use problem::{Problem, last_turned_away};
 pub use server::{listen, serve};
 use utoipa_axum::router::OpenApiRouter;
 

@@ -1,15 +1,26 @@
 //! Every error as RFC 9457 `application/problem+json`.
 
-use std::borrow::Cow;
+use std::{
+    borrow::Cow,
+    sync::atomic::{AtomicI64, Ordering::Relaxed},
+};
 
 use axum::{
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
+use contracts::Timestamp;
 use messaging::Fault;
 use serde::Serialize;
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
+
+static TURNED_AWAY_AT_MILLIS: AtomicI64 = AtomicI64::new(0);
+
+/// When this process last answered that it was overloaded or unavailable.
+pub fn last_turned_away() -> Option<Timestamp> {
+    Some(TURNED_AWAY_AT_MILLIS.load(Relaxed)).filter(|millis| *millis > 0).and_then(Timestamp::from_timestamp_millis)
+}
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct Problem {
@@ -105,6 +116,9 @@ impl From<messaging::Error> for Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+        if matches!(self.code, "overloaded" | "unavailable") {
+            TURNED_AWAY_AT_MILLIS.store(crate::now().timestamp_millis(), Relaxed);
+        }
         let mut response = (status, axum::Json(&self)).into_response();
         let headers = response.headers_mut();
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static("application/problem+json"));

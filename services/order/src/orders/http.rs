@@ -60,7 +60,8 @@ struct PlaceLine {
     post, path = "/v1/orders", tag = "orders", params(IdempotencyKey, PreferWait, Caller), request_body = PlaceOrder,
     responses(
         (status = 201, description = "Accepted; it will not be lost", body = Order, headers(("Location" = String))),
-        (status = 409, description = "`request_in_progress`"),
+        (status = 403, description = "`not_admitted`: the option is in a sale"),
+        (status = 409, description = "`purchase_limit`, `request_in_progress`"),
         (status = 422, description = "`idempotency_key_reused`"),
     )
 )]

@@ -10,6 +10,7 @@ use platform::{
     idempotency::{self, Claim, Intent},
 };
 use uuid::Uuid;
+use waiting_room::gate;
 
 use super::{journal::Journal, rules::Saga, store};
 use crate::Shop;
@@ -38,33 +39,49 @@ impl BatchWork for Intake {
 
         let mut tx = shop.database.begin().await?;
         let claims = idempotency::claim_all(&mut tx, &intents, now, now + shop.idempotency_ttl).await?;
-        let (mut journal, mut orders, mut repeated) = (Journal::new(now), HashMap::new(), Vec::new());
-        for ((request, claim), id) in requests.iter().zip(&claims).zip(&ids) {
-            match claim {
-                Claim::New => {
-                    let (order_id, reservation_id) = (OrderId(*id), ReservationId(Uuid::now_v7()));
-                    let customer = request.intent.customer.clone();
-                    let (saga, effects) =
-                        Saga::place(order_id, reservation_id, customer, &request.lines, shop.timing, now);
+        let new = Vec::from_iter((0..requests.len()).filter(|&index| claims[index] == Claim::New));
+        let wanted =
+            Vec::from_iter(new.iter().map(|&index| (&requests[index].intent.customer, &*requests[index].lines)));
+        let entries = gate::enter(&mut tx, &wanted, now).await?;
+
+        let (mut journal, mut outcomes, mut refused) = (Journal::new(now), HashMap::new(), Vec::new());
+        for (index, entry) in new.into_iter().zip(entries) {
+            let (request, id) = (&requests[index], ids[index]);
+            let outcome = match entry {
+                Ok(admission) => {
+                    let (customer, reservation_id) = (request.intent.customer.clone(), ReservationId(Uuid::now_v7()));
+                    let (mut saga, effects) =
+                        Saga::place(OrderId(id), reservation_id, customer, &request.lines, shop.timing, now);
+                    saga.admission = admission;
                     journal.record(&saga, effects, None, request.trace)?;
-                    orders.insert(*id, saga.order);
+                    Ok(saga.order)
                 }
-                Claim::Repeat(first) => repeated.push(OrderId(*first)),
-                Claim::Reused => {}
-            }
+                Err(problem) => {
+                    refused.push(intents[index]);
+                    Err(problem)
+                }
+            };
+            outcomes.insert(id, outcome);
         }
         journal.write(shop, &mut tx).await?;
-        let earlier = if repeated.is_empty() { Vec::new() } else { store::find(&mut tx, &repeated).await? };
+        idempotency::release(&mut tx, &refused).await?;
+
+        let first_of = |claim: &Claim| if let Claim::Repeat(first) = claim { Some(OrderId(*first)) } else { None };
+        let repeated = Vec::from_iter(claims.iter().filter_map(first_of));
+        if !repeated.is_empty() {
+            outcomes
+                .extend(store::find(&mut tx, &repeated).await?.into_iter().map(|order| (order.order_id.0, Ok(order))));
+        }
         tx.commit().await?;
 
-        let earlier: HashMap<_, _> = earlier.into_iter().map(|order| (order.order_id.0, order)).collect();
         let answer = |(claim, id): (Claim, Uuid)| {
-            let (order, repeat) = match claim {
-                Claim::New => (orders.remove(&id), false),
-                Claim::Repeat(first) => (earlier.get(&first).cloned(), true),
+            let (first, repeat) = match claim {
+                Claim::New => (id, false),
+                Claim::Repeat(first) => (first, true),
                 Claim::Reused => return Err(idempotency::reused()),
             };
-            order.map(|order| Placed { order, repeat }).ok_or_else(|| Problem::internal("a key names no order"))
+            let outcome = outcomes.get(&first).ok_or_else(|| Problem::internal("a key names no order"))?;
+            outcome.clone().map(|order| Placed { order, repeat })
         };
         Ok(claims.into_iter().zip(ids).map(answer).collect())
     }

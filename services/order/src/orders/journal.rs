@@ -1,4 +1,4 @@
-//! The one way that an order is written: state, history, payment and messages together.
+//! The one way that an order is written: state, history, payment, claim and messages together.
 
 use std::collections::{BTreeMap, btree_map::Entry};
 
@@ -7,6 +7,7 @@ use messaging::{
     Error, Trace, Transaction,
     outbox::{self, Messages},
 };
+use waiting_room::gate::{self, News};
 
 use super::{
     rules::{Cause, Effects, Saga},
@@ -20,6 +21,7 @@ pub struct Journal {
     sagas: BTreeMap<OrderId, Written>,
     history: Vec<HistoryEntry>,
     messages: Messages,
+    news: Vec<News>,
 }
 
 struct Written {
@@ -30,7 +32,7 @@ struct Written {
 
 impl Journal {
     pub fn new(now: Timestamp) -> Self {
-        Self { now, sagas: BTreeMap::new(), history: Vec::new(), messages: Messages::default() }
+        Self { now, sagas: BTreeMap::new(), history: Vec::new(), messages: Messages::default(), news: Vec::new() }
     }
 
     /// `saga` is the state after `effects`. Its row must be locked, unless it is new.
@@ -55,6 +57,10 @@ impl Journal {
                 occurred_at: self.now,
             });
         }
+        if let Some(admission) = saga.admission.clone().filter(|_| effects.answered || effects.given_up) {
+            let Effects { answered, given_up, .. } = effects;
+            self.news.push(News { customer: order.customer_id.clone(), admission, answered, given_up });
+        }
         let left_pending = effects.change.is_some() && order.version == 2;
         match self.sagas.entry(order.order_id) {
             Entry::Vacant(slot) => {
@@ -73,7 +79,7 @@ impl Journal {
     }
 
     pub async fn write(self, shop: &Shop, tx: &mut Transaction) -> Result<(), Error> {
-        let Self { now, sagas, history, messages } = self;
+        let Self { now, sagas, history, messages, news } = self;
         let those = |is_new| Vec::from_iter(sagas.values().filter(|row| row.is_new == is_new).map(|row| &row.saga));
         store::insert(tx, &those(true)).await?;
         store::update(tx, &those(false)).await?;
@@ -83,6 +89,7 @@ impl Journal {
         payments::store::save(tx, &payments, now).await?;
         store::insert_history(tx, &history).await?;
         outbox::append(tx, messages).await?;
+        gate::settle(tx, &news, now).await?;
 
         let waiters = shop.waiters.clone();
         tx.after_commit(move || {

@@ -1,23 +1,39 @@
-//! Applies `inventory.reply`. An order knows which replies it is waiting for, so repeats need no table.
+//! Applies `inventory.reply` and `inventory.stock`. An order knows which replies it is waiting for, and a level has a
+//! version, so repeats need no table.
 
 use std::{collections::HashMap, sync::Arc};
 
-use contracts::{InvalidMessage, Reply};
+use contracts::{InvalidMessage, Reply, StockChanged, StockLevel, Topic};
 use messaging::{Error, Handler, Record, Refusal, Trace, Transaction};
 
 use super::{journal::Journal, store};
-use crate::Shop;
+use crate::{Shop, sales};
 
 pub(crate) struct Replies(pub Arc<Shop>);
 
-impl Handler for Replies {
-    type Message = Reply;
+pub(crate) enum Word {
+    Reply(Reply),
+    Level(StockLevel),
+}
 
-    fn decode(&self, record: &Record) -> Result<Reply, InvalidMessage> {
-        Reply::decode(&record.value)
+impl Handler for Replies {
+    type Message = Word;
+
+    fn decode(&self, record: &Record) -> Result<Word, InvalidMessage> {
+        match record.topic {
+            Topic::INVENTORY_STOCK => StockChanged::decode(&record.value).map(|changed| Word::Level(changed.level)),
+            _ => Reply::decode(&record.value).map(Word::Reply),
+        }
     }
 
-    async fn apply(&self, tx: &mut Transaction, replies: &[(Reply, Trace)]) -> Result<Vec<Refusal>, Error> {
+    async fn apply(&self, tx: &mut Transaction, words: &[(Word, Trace)]) -> Result<Vec<Refusal>, Error> {
+        let (mut replies, mut levels) = (Vec::new(), Vec::new());
+        for (word, trace) in words {
+            match word {
+                Word::Reply(reply) => replies.push((reply, *trace)),
+                Word::Level(level) => levels.push(level),
+            }
+        }
         let locked = store::lock(tx, &Vec::from_iter(replies.iter().filter_map(|(reply, _)| reply.order_id))).await?;
         let mut sagas: HashMap<_, _> = locked.into_iter().map(|saga| (saga.order.order_id, saga)).collect();
         let (shop, now) = (&self.0, platform::now());
@@ -28,10 +44,13 @@ impl Handler for Replies {
             if let Some(saga) = ours.filter(|saga| saga.order.reservation_id == reply.reservation_id)
                 && let Some(effects) = saga.hear(reply, shop.timing, now)
             {
-                journal.record(saga, effects, None, *trace)?;
+                // The claim ends with this commit, so the level that accounts for it must not come later.
+                levels.extend(reply.stock.iter().filter(|_| saga.admission.is_some()));
+                journal.record(saga, effects, None, trace)?;
             }
         }
         journal.write(shop, tx).await?;
+        sales::store::save(tx, levels).await?;
         Ok(Vec::new())
     }
 }

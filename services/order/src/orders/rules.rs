@@ -12,6 +12,7 @@ use contracts::{
     Command, CustomerId, EventId, Item, Line, Lines, Message, Order, OrderCreated, OrderId, OrderStatus, Outcome,
     PaymentStatus, Reason, Reply, ReservationId, StockCommit, StockRestore, Timestamp,
 };
+use waiting_room::gate::Admission;
 
 /// The pause between resends doubles this many times.
 const BACKOFF_STEPS: i32 = 3;
@@ -39,6 +40,7 @@ pub struct Saga {
     pub awaiting: Vec<EventId>,
     pub resend_at: Option<Timestamp>,
     pub resends: i32,
+    pub admission: Option<Admission>,
 }
 
 contracts::names! {
@@ -68,6 +70,10 @@ pub struct Effects {
     /// Set if the order has a new version.
     pub change: Option<Cause>,
     pub commands: Vec<Command>,
+    /// Inventory's verdict has just come.
+    pub answered: bool,
+    /// The order has just been rejected or cancelled.
+    pub given_up: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -101,9 +107,9 @@ impl Saga {
             placed_at: now,
             hold_expires_at: None,
         };
-        let mut saga = Self { order, awaiting: Vec::new(), resend_at: None, resends: 0 };
+        let mut saga = Self { order, awaiting: Vec::new(), resend_at: None, resends: 0, admission: None };
         let commands = saga.send(vec![saga.deduct()], timing, now);
-        (saga, Effects { change: Some(Cause::Placed), commands })
+        (saga, Effects { change: Some(Cause::Placed), commands, ..Effects::default() })
     }
 
     /// Returns `None` for a reply that this order is not waiting for.
@@ -117,14 +123,16 @@ impl Saga {
         if self.awaiting.is_empty() {
             (self.resend_at, self.resends) = (None, 0);
         }
-        Some(match (&reply.outcome, self.order.status) {
+        let effects = match (&reply.outcome, self.order.status) {
             (Outcome::OrderApproved { items, total }, OrderStatus::Pending) => {
                 for item in &mut self.order.items {
                     item.unit_price =
                         items.iter().find(|line| line.option_id == item.option_id).map(|line| line.unit_price);
                 }
                 self.order.total = Some(*total);
-                self.order.hold_expires_at = Some(now + timing.hold);
+                let of_sale = self.admission.as_ref().and_then(|admission| admission.hold_seconds);
+                self.order.hold_expires_at =
+                    Some(now + of_sale.map_or(timing.hold, |seconds| Duration::from_secs(seconds as u64)));
                 self.change(OrderStatus::Approved, None, Cause::StockReserved, Vec::new())
             }
             (Outcome::OrderRejected { reason }, OrderStatus::Pending) => {
@@ -133,10 +141,11 @@ impl Saga {
             // The stock was taken for an order that is gone. These restores have the ids of those that the cancel
             // sent, so the stock comes back once.
             (Outcome::OrderApproved { .. }, OrderStatus::Canceled) => {
-                Effects { change: None, commands: self.send(self.restores(), timing, now) }
+                Effects { commands: self.send(self.restores(), timing, now), ..Effects::default() }
             }
             _ => Effects::default(),
-        })
+        };
+        Some(Effects { answered: is_verdict, ..effects })
     }
 
     pub fn cancel(&mut self, by_shop: bool, timing: Timing, now: Timestamp) -> Result<Effects, Refused> {
@@ -180,7 +189,7 @@ impl Saga {
             self.resends = (self.resends + 1).min(BACKOFF_STEPS);
             self.resend_at = Some(now + timing.resend_after * (1 << self.resends));
         }
-        Effects { change: None, commands }
+        Effects { commands, ..Effects::default() }
     }
 
     pub(crate) fn hold_is_over(&self, now: Timestamp) -> bool {
@@ -206,9 +215,10 @@ impl Saga {
         cause: Cause,
         commands: Vec<Command>,
     ) -> Effects {
+        let given_up = status != self.order.status && matches!(status, OrderStatus::Rejected | OrderStatus::Canceled);
         (self.order.status, self.order.reason) = (status, reason);
         self.order.version += 1;
-        Effects { change: Some(cause), commands }
+        Effects { change: Some(cause), commands, answered: false, given_up }
     }
 
     fn send(&mut self, commands: Vec<Command>, timing: Timing, now: Timestamp) -> Vec<Command> {

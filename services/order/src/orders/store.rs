@@ -19,7 +19,7 @@ macro_rules! select_orders {
     ($rest:literal) => {
         concat!(
             "SELECT order_id, reservation_id, customer_id, status, reason, version, items, total_amount, total_currency, ",
-            "placed_at, hold_expires_at, awaiting, resend_at, resends, payment FROM orders ",
+            "placed_at, hold_expires_at, awaiting, resend_at, resends, payment, admission FROM orders ",
             $rest
         )
     };
@@ -47,6 +47,7 @@ impl FromRow<'_, PgRow> for Saga {
             awaiting: row.try_get("awaiting")?,
             resend_at: row.try_get("resend_at")?,
             resends: row.try_get("resends")?,
+            admission: row.try_get::<Option<Json<_>>, _>("admission")?.map(|json| json.0),
         })
     }
 }
@@ -86,6 +87,9 @@ pub async fn list(
 
 /// Locks in the order of the ids, so that two batches cannot deadlock.
 pub async fn lock(connection: &mut PgConnection, ids: &[OrderId]) -> Result<Vec<Saga>, Error> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
     let query = sqlx::query_as(select_orders!("WHERE order_id = ANY($1) ORDER BY order_id FOR NO KEY UPDATE"));
     Ok(query.bind(ids).fetch_all(connection).await?)
 }
@@ -118,19 +122,20 @@ pub async fn insert(connection: &mut PgConnection, sagas: &[&Saga]) -> Result<()
     }
     let query = sqlx::query(
         "INSERT INTO orders (order_id, status, reason, version, items, total_amount, total_currency, hold_expires_at,
-                             awaiting, resend_at, resends, reservation_id, customer_id, placed_at)
+                             awaiting, resend_at, resends, reservation_id, customer_id, placed_at, admission)
          SELECT order_id, status, reason, version, items, total_amount, total_currency, hold_expires_at,
-                awaiting::uuid[], resend_at, resends, reservation_id, customer_id, placed_at
+                awaiting::uuid[], resend_at, resends, reservation_id, customer_id, placed_at, admission
          FROM unnest($1::uuid[], $2::text[], $3::text[], $4::integer[], $5::jsonb[], $6::bigint[], $7::text[],
                      $8::timestamptz[], $9::text[], $10::timestamptz[], $11::integer[],
-                     $12::uuid[], $13::text[], $14::timestamptz[])
+                     $12::uuid[], $13::text[], $14::timestamptz[], $15::jsonb[])
              AS new (order_id, status, reason, version, items, total_amount, total_currency, hold_expires_at,
-                     awaiting, resend_at, resends, reservation_id, customer_id, placed_at)",
+                     awaiting, resend_at, resends, reservation_id, customer_id, placed_at, admission)",
     );
     bind_changing_columns(query, sagas)
         .bind(column(sagas, |saga| saga.order.reservation_id))
         .bind(column(sagas, |saga| saga.order.customer_id.as_str()))
         .bind(column(sagas, |saga| saga.order.placed_at))
+        .bind(column(sagas, |saga| saga.admission.as_ref().map(Json)))
         .execute(connection)
         .await?;
     Ok(())

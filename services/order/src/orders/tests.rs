@@ -48,7 +48,10 @@ pub fn approved() -> Saga {
 fn a_late_approval_sends_the_same_restore_again_and_its_repeat_sends_nothing() {
     let (mut saga, deduct) = placed();
     let first = saga.cancel(false, TIMING, at(1)).unwrap().commands;
-    assert_eq!(saga.hear(&approval(&deduct), TIMING, at(2)), Some(Effects { change: None, commands: first }));
+    assert_eq!(
+        saga.hear(&approval(&deduct), TIMING, at(2)),
+        Some(Effects { commands: first, answered: true, ..Effects::default() })
+    );
     assert_eq!(saga.hear(&approval(&deduct), TIMING, at(3)), None);
     assert_eq!((saga.order.status, saga.order.version), (OrderStatus::Canceled, 2));
 }

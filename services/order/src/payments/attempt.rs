@@ -148,7 +148,7 @@ async fn charge(
         let mut tx = shop.database.begin().await?;
         if turned_away {
             // The card was never tried, so the same request may be sent again.
-            idempotency::release(&mut tx, &request.intent, id.0).await?;
+            idempotency::release(&mut tx, &[(&request.intent, id.0)]).await?;
         }
         payments.apply(&mut tx, order_id, trace, |saga, now| saga.learn(id, finding, shop.timing, now)).await?;
         Ok(tx.commit().await?)

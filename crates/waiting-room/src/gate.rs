@@ -1,0 +1,114 @@
+//! What the host service calls, in the transactions that place and change its orders.
+//!
+//! Both functions lock sales. Lock orders before calling them, and stock levels after.
+
+use std::collections::BTreeSet;
+
+use axum::http::StatusCode;
+use contracts::{CustomerId, Line, OptionId, SaleId, Timestamp};
+use messaging::{Error, Transaction};
+use platform::http::Problem;
+use serde::{Deserialize, Serialize};
+
+use crate::{pass::Pass, rules::Refused, store};
+
+/// What an order was placed on. Keep it with the order.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Admission {
+    pub sale_id: SaleId,
+    pub option_id: OptionId,
+    pub quantity: i64,
+    pub hold_seconds: Option<i64>,
+}
+
+/// Uses up an admission for each order that needs one. An order of options that are in no open sale gets `None`.
+pub async fn enter(
+    tx: &mut Transaction,
+    orders: &[(&CustomerId, &[Line])],
+    now: Timestamp,
+) -> Result<Vec<Result<Option<Admission>, Problem>>, Error> {
+    let options = BTreeSet::from_iter(orders.iter().flat_map(|(_, lines)| *lines).map(|line| line.option_id.as_str()));
+    let sales = store::lock_unfinished_with(tx, &Vec::from_iter(options)).await?;
+    let mut passes =
+        Vec::from_iter(sales.into_iter().filter(|stored| !stored.sale.terms.is_closed(now)).map(Pass::new));
+    let is_in = |pass: &Pass, line: &Line| pass.sale.terms.option_ids.contains(&line.option_id);
+    for pass in &mut passes {
+        let here = orders.iter().filter(|(_, lines)| lines.iter().any(|line| is_in(pass, line)));
+        let customers = Vec::from_iter(here.map(|(customer, _)| *customer));
+        pass.load(tx, &customers).await?;
+    }
+
+    let enter_one = |(customer, lines): &(&CustomerId, &[Line])| {
+        let gated = lines.iter().filter_map(|line| Some((passes.iter().position(|pass| is_in(pass, line))?, line)));
+        let (index, line) = match Vec::from_iter(gated)[..] {
+            [] => return Ok(None),
+            [only] => only,
+            _ => return Err(not_admitted("An order may hold one option that is in a sale. Order the others apart.")),
+        };
+        let (sale, option_id, quantity) = (&mut passes[index].sale, line.option_id.clone(), line.quantity.get());
+        let entered = sale.order(customer, &option_id, quantity);
+        entered.map_err(|refused| problem_of(refused).with("saleId", sale.sale_id.as_str()))?;
+        Ok(Some(Admission {
+            sale_id: sale.sale_id.clone(),
+            option_id,
+            quantity,
+            hold_seconds: sale.terms.hold_seconds,
+        }))
+    };
+    let answers = orders.iter().map(enter_one).collect();
+    for pass in passes {
+        pass.save(tx, now).await?;
+    }
+    Ok(answers)
+}
+
+/// What has just become of an order that was placed on an admission. Each of the two is told once.
+#[derive(Debug)]
+pub struct News {
+    pub customer: CustomerId,
+    pub admission: Admission,
+    /// Inventory has given its verdict. Store the level that came with it in the same transaction.
+    pub answered: bool,
+    /// It was rejected or cancelled.
+    pub given_up: bool,
+}
+
+pub async fn settle(tx: &mut Transaction, news: &[News], now: Timestamp) -> Result<(), Error> {
+    if news.is_empty() {
+        return Ok(());
+    }
+    let ids = BTreeSet::from_iter(news.iter().map(|news| news.admission.sale_id.as_str()));
+    for stored in store::lock(tx, &Vec::from_iter(ids)).await? {
+        let mut pass = Pass::new(stored);
+        let here = Vec::from_iter(news.iter().filter(|news| news.admission.sale_id == pass.sale.sale_id));
+        pass.load(tx, &Vec::from_iter(here.iter().filter(|news| news.given_up).map(|news| &news.customer))).await?;
+        for News { customer, admission, answered, given_up } in here {
+            if *answered {
+                pass.sale.answered(&admission.option_id, admission.quantity);
+            }
+            if *given_up {
+                pass.sale.given_up(customer, admission.quantity);
+            }
+        }
+        pass.save(tx, now).await?;
+    }
+    Ok(())
+}
+
+fn not_admitted(detail: &'static str) -> Problem {
+    Problem::new(StatusCode::FORBIDDEN, "not_admitted", detail)
+}
+
+pub(crate) fn problem_of(refused: Refused) -> Problem {
+    match refused {
+        Refused::NotInSale => Problem::invalid("optionId is not in this sale."),
+        Refused::NotAdmitted => {
+            not_admitted("This option is in a sale. Join its queue, and order once you are ADMITTED.")
+        }
+        Refused::Limit(most) => {
+            Problem::conflict("purchase_limit", format!("You can have at most {most} more in this sale."))
+                .with("most", most)
+        }
+    }
+}
