@@ -205,3 +205,42 @@ async fn without_a_key_payments_say_that_they_are_not_set_up() {
     assert_eq!(world.read(&order).await, order);
     world.finish().await;
 }
+
+#[tokio::test]
+async fn an_amount_that_the_provider_will_not_take_is_not_a_decline() {
+    let (world, _provider) = World::with_payments(&[]).await;
+    for (option, amount) in [("small", 49), ("large", 100_000_000)] {
+        world.put_option(option, json!({"initialStock": 1, "price": {"amount": amount, "currency": "EUR"}})).await;
+        let order = world.place("ann", &[(option, 1)]).await;
+        world.paying(&order, "pm_card_visa", None).await.problem(409, "amount_not_chargeable");
+        assert_eq!(world.read(&order).await["status"], "APPROVED");
+    }
+    let leap = json!({"validFrom": "2030-06-30T23:59:60.5Z", "validUntil": "2030-07-01T00:00:00.2Z"});
+    world.putting_policy("LEAP", leap).await.problem(400, "invalid_request");
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn what_the_provider_no_longer_knows_or_allows_is_left_to_an_operator() {
+    let (world, provider) = World::with_payments(&[]).await;
+    world.add_option("A", 2).await;
+    let paid = world.paying(&world.place("bob", &[("A", 1)]).await, "pm_card_visa", None).await.expect(200);
+    provider.trap("GET refunds", Trap::Answer(403), usize::MAX);
+    world.act(&paid, "cancel").by_backend().await.expect(200);
+    until("the refund has failed", async || world.read(&paid).await["payment"]["failureCode"] == "api_key_refused")
+        .await;
+
+    let (order, coupon) = (world.place("ann", &[("A", 1)]).await, world.coupon_for("ann").await);
+    let paying = world.paying(&order, "pm_card_authenticationRequired", Some(&coupon)).await.expect(202);
+    let quote = world.order.get(&format!("/v1/orders/{}/quote", id(&order))).by("ann").await.expect(200);
+    assert_eq!(quote["due"], paying["payment"]["amount"]);
+    let path = format!("/v1/payments/{}/abandon", paying["payment"]["paymentId"].as_str().unwrap());
+    world.order.post(&path).by_admin().await.problem(409, "payment_not_lost");
+    provider.sandbox.kill().await;
+    std::fs::remove_file(world.folder.join("sandbox.jsonl")).unwrap();
+    provider.sandbox.start().await;
+    for _twice in 0..2 {
+        assert_eq!(world.order.post(&path).by_admin().await.expect(200)["status"], "APPROVED");
+    }
+    world.finish().await;
+}

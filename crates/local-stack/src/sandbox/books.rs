@@ -147,6 +147,9 @@ impl Books {
             params.get("currency").filter(|code| code.len() == 3 && code.bytes().all(|c| c.is_ascii_lowercase()));
         let currency =
             currency.ok_or_else(|| Answer::invalid("parameter_missing", "currency must be a lower-case code."))?;
+        if amount < 50 && matches!(currency.as_str(), "usd" | "eur") {
+            return Err(Answer::invalid("amount_too_small", "amount must be at least 50 cents."));
+        }
         let payment_method = checked_method(params)?;
         let id = format!("pi_{}", Uuid::now_v7().simple());
         let intent = Intent {
@@ -181,7 +184,8 @@ impl Books {
         Ok(match params.get("success").map(String::as_str) {
             _ if intent.status != "requires_action" => Done::wrong_state(&intent),
             Some("false") => fail(intent, "payment_intent_authentication_failure"),
-            _ => succeed(intent),
+            Some("true") | None => succeed(intent),
+            Some(_) => return Err(Answer::invalid("parameter_invalid", "success must be true or false.")),
         })
     }
 

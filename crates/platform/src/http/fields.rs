@@ -1,6 +1,5 @@
 //! Checks for kinds of field that several requests have.
 
-use chrono::SubsecRound;
 use chrono_tz::Tz;
 use contracts::{Currency, Money, Timestamp};
 use serde::Deserialize;
@@ -24,13 +23,13 @@ impl Amount {
     }
 }
 
-/// Returns the time as precise as PostgreSQL stores it.
+/// Returns the time as PostgreSQL stores it: in microseconds, and with no leap second.
 pub fn checked_time(field: &str, time: Option<Timestamp>) -> Result<Option<Timestamp>, Problem> {
     match time {
         Some(time) if !contracts::is_plausible(time) => {
             Err(Problem::invalid(format!("{field} must be in a year from 1970 to 9998.")))
         }
-        time => Ok(time.map(|time| time.trunc_subsecs(6))),
+        time => Ok(time.and_then(|time| Timestamp::from_timestamp_micros(time.timestamp_micros()))),
     }
 }
 

@@ -100,7 +100,7 @@ fn check(request: &Request, due: Money) -> Result<(), Problem> {
     } else if due.amount > 0 && request.method.is_none() {
         Err(Problem::invalid("paymentMethod is needed, because something is due."))
     } else if due.amount > 0 && stripe::units(due).is_none() {
-        Err(Problem::conflict("amount_not_chargeable", "The provider cannot charge this amount in this currency."))
+        Err(not_chargeable())
     } else {
         Ok(())
     }
@@ -198,6 +198,13 @@ fn failure(code: String) -> Problem {
         let detail = "The payment provider did not take the request, and nothing was charged. Try again shortly.";
         return Problem::new(StatusCode::SERVICE_UNAVAILABLE, PROVIDER_UNAVAILABLE, detail).retry_after(2);
     }
+    if matches!(code.as_str(), "amount_too_small" | "amount_too_large") {
+        return not_chargeable().with("failureCode", code);
+    }
     let detail = format!("The payment failed ({code}), and nothing was charged. Use a new key to try again.");
     Problem::new(StatusCode::PAYMENT_REQUIRED, "payment_declined", detail).with("failureCode", code)
+}
+
+fn not_chargeable() -> Problem {
+    Problem::conflict("amount_not_chargeable", "The provider cannot charge this amount in this currency.")
 }

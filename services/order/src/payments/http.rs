@@ -21,6 +21,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use super::{
     Payments,
     attempt::{self, Answer, Request},
+    recovery,
     store::{self, PaymentRecord},
 };
 use crate::{coupons, orders};
@@ -31,6 +32,7 @@ pub fn routes() -> OpenApiRouter<Arc<Payments>> {
         .routes(routes!(pay_order))
         .routes(routes!(list_payments))
         .routes(routes!(look_payment_up))
+        .routes(routes!(abandon_payment))
         .routes(routes!(get_provider))
 }
 
@@ -68,7 +70,14 @@ async fn get_quote(
         let order = orders::find_for(&mut connection, &caller, id).await?;
         let total = order.total.filter(|_| matches!(order.status, OrderStatus::Approved | OrderStatus::Paying));
         let total = total.ok_or_else(|| orders::problem_of(orders::rules::Refused::NotPayable, &order))?;
+        let open = order.payment.as_ref().filter(|payment| payment.status.is_open());
         let discount = match query.coupon_id {
+            asked
+                if let Some(payment) = open
+                    && (asked.is_none() || asked == payment.coupon_id) =>
+            {
+                payment.discount.unwrap_or(Money { amount: 0, ..total })
+            }
             Some(id) => coupons::discount(&mut connection, id, &order.customer_id, total, platform::now()).await?,
             None => Money { amount: 0, ..total },
         };
@@ -203,6 +212,22 @@ async fn look_payment_up(
         Ok((StatusCode::ACCEPTED, Json(record)))
     })
     .await
+}
+
+/// Fail an open payment that the provider does not know
+///
+/// That happens when the API key has been changed for another account's. Make sure there that nothing was charged.
+#[utoipa::path(
+    post, path = "/v1/payments/{paymentId}/abandon", tag = "payments", params(("paymentId" = PaymentId, Path)),
+    responses((status = 200, description = "Its order", body = Order), (status = 409, description = "`payment_not_lost`"))
+)]
+async fn abandon_payment(
+    State(payments): State<Arc<Payments>>,
+    _: Admin,
+    Path(id): Path<PaymentId>,
+    Traced(trace): Traced,
+) -> Result<Json<Order>, Problem> {
+    recovery::abandon(&payments, id, trace).await.map(Json)
 }
 
 #[derive(Serialize, ToSchema)]

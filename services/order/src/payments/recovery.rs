@@ -4,9 +4,9 @@
 
 use std::{sync::Arc, time::Duration};
 
-use contracts::{PaymentId, PaymentStatus};
+use contracts::{Order, PaymentId, PaymentStatus};
 use messaging::{Error, Trace, bounded};
-use platform::Pass;
+use platform::{Pass, http::Problem};
 use tokio::{task::JoinSet, time::sleep};
 
 use super::{
@@ -20,6 +20,9 @@ use crate::Shop;
 const TICK: Duration = Duration::from_millis(250);
 /// Leaves most of Stripe's rate limit to buyers.
 const AT_ONCE: usize = 8;
+
+/// How often the provider may refuse to talk about a refund, as while a key is being replaced, before it has failed.
+const PATIENCE_WITH_REFUSALS: i32 = 2;
 
 pub async fn run(payments: Arc<Payments>) {
     let mut running = JoinSet::new();
@@ -57,15 +60,22 @@ async fn recover(payments: Arc<Payments>, due: Due) {
             (status, Some(reference)) if status.is_open() => {
                 look_up(stripe, payment_id, reference, due.hold_is_over, due.tries).await?
             }
-            (_, Some(reference)) => refund(&payments.shop, stripe, &due, reference).await?,
+            (_, Some(reference)) => match refund(&payments.shop, stripe, &due, reference).await {
+                Err(error)
+                    if due.tries > PATIENCE_WITH_REFUSALS
+                        && let Some(code) = refusal_of(&error) =>
+                {
+                    Finding::RefundFailed { code }
+                }
+                other => other?,
+            },
         };
         let (is_refunded, shop) = (finding == Finding::Refunded, &payments.shop);
         payments
             .commit(order_id, Trace::start(), |saga, now| saga.learn(payment_id, finding, shop.timing, now))
             .await?;
         if is_refunded && due.status == PaymentStatus::Refunded {
-            bounded(async { store::rest_if_refunded(&mut *shop.database.connection().await?, payment_id).await })
-                .await?;
+            bounded(async { store::rest_if_refunded(&mut *shop.database.connection().await?, &due).await }).await?;
         }
         anyhow::Ok(())
     };
@@ -127,6 +137,33 @@ async fn refund(shop: &Shop, stripe: &Stripe, due: &Due, reference: &str) -> any
         }
         Err(error) => Err(error.into()),
     }
+}
+
+fn refusal_of(error: &anyhow::Error) -> Option<String> {
+    match error.downcast_ref()? {
+        CallError::TurnedAway(status) if status.as_u16() != 429 => Some("api_key_refused".into()),
+        CallError::Refused(code) => Some(code.clone()),
+        _ => None,
+    }
+}
+
+/// Recovery never does this by itself: under another API key, a charge that was made would look just the same.
+pub async fn abandon(payments: &Payments, id: PaymentId, trace: Trace) -> Result<Order, Problem> {
+    let (stripe, shop) = (payments.stripe()?, &payments.shop);
+    let found = bounded(async { store::find(&mut *shop.database.connection().await?, id).await }).await?;
+    let record = found.ok_or_else(|| Problem::not_found("payment"))?;
+    let is_lost = match &record.payment.provider_reference {
+        Some(reference) if record.payment.status.is_open() => {
+            matches!(stripe.read(reference).await, Err(CallError::Refused(code)) if code == "resource_missing")
+        }
+        _ => record.payment.failure_code.as_deref() == Some("abandoned"),
+    };
+    if !is_lost {
+        let detail = "Only an open payment can be abandoned, and only if the provider says that it has no such one.";
+        return Err(Problem::conflict("payment_not_lost", detail));
+    }
+    let finding = Finding::Failed { code: "abandoned".into() };
+    Ok(payments.commit(record.order_id, trace, |saga, now| saga.learn(id, finding, shop.timing, now)).await?.order)
 }
 
 fn finding_of(refund: &Refund) -> Finding {

@@ -66,6 +66,7 @@ pub struct Due {
     pub hold_is_over: bool,
     pub tries: i32,
     pub refund_round: i32,
+    due_at: Timestamp,
     amount: i64,
     currency: Currency,
 }
@@ -91,7 +92,7 @@ pub async fn take_due(
          FROM orders
          WHERE orders.order_id = payments.order_id AND payment_id = ANY(ARRAY(
              SELECT payment_id FROM payments WHERE due_at <= $1 ORDER BY due_at LIMIT $3 FOR NO KEY UPDATE SKIP LOCKED))
-         RETURNING payment_id, payments.order_id, payments.status, provider_reference, tries, refund_round, amount,
+         RETURNING payment_id, payments.order_id, payments.status, provider_reference, tries, refund_round, due_at, amount,
                    currency, coalesce(hold_expires_at <= $1, true) AS hold_is_over",
     );
     Ok(query.bind(now).bind(pause.as_secs_f64()).bind(limit as i64).fetch_all(connection).await?)
@@ -112,9 +113,11 @@ pub async fn prompt_unknown(connection: &mut PgConnection, id: PaymentId, now: T
     Ok(query.bind(id).bind(now).execute(connection).await.map(drop)?)
 }
 
-pub async fn rest_if_refunded(connection: &mut PgConnection, id: PaymentId) -> Result<(), Error> {
-    let query = sqlx::query("UPDATE payments SET due_at = NULL WHERE payment_id = $1 AND status = 'REFUNDED'");
-    Ok(query.bind(id).execute(connection).await.map(drop)?)
+/// Does nothing if a webhook has asked for another look meanwhile.
+pub async fn rest_if_refunded(connection: &mut PgConnection, due: &Due) -> Result<(), Error> {
+    let query =
+        sqlx::query("UPDATE payments SET due_at = NULL WHERE payment_id = $1 AND status = 'REFUNDED' AND due_at = $2");
+    Ok(query.bind(due.payment_id).bind(due.due_at).execute(connection).await.map(drop)?)
 }
 
 pub async fn next_refund_round(connection: &mut PgConnection, id: PaymentId) -> Result<(), Error> {
@@ -204,14 +207,18 @@ pub struct Summary {
     pub refunds_failed: i64,
 }
 
+/// A 3-D Secure prompt that could not be cancelled at the end of its hold counts as unknown.
 pub async fn summary(connection: &mut PgConnection) -> Result<Summary, Error> {
     let query = sqlx::query_as(
-        "SELECT count(*) FILTER (WHERE status = 'UNKNOWN') AS unknown,
-                coalesce(extract(epoch FROM now() - min(changed_at) FILTER (WHERE status = 'UNKNOWN'))::float8, 0)
+        "SELECT count(*) FILTER (WHERE status <> 'REFUNDING') AS unknown,
+                coalesce(extract(epoch FROM now() - min(since) FILTER (WHERE status <> 'REFUNDING'))::float8, 0)
                     AS oldest_unknown_seconds,
                 count(*) FILTER (WHERE status = 'REFUNDING') AS refunding,
                 count(failure_code) AS refunds_failed
-         FROM payments WHERE status IN ('UNKNOWN', 'REFUNDING')",
+         FROM (SELECT status, failure_code, changed_at AS since FROM payments WHERE status IN ('UNKNOWN', 'REFUNDING')
+               UNION ALL
+               SELECT payments.status, NULL, hold_expires_at FROM payments JOIN orders USING (order_id)
+               WHERE payments.status = 'ACTION_REQUIRED' AND hold_expires_at < now()) AS open",
     );
     Ok(query.fetch_one(connection).await?)
 }
