@@ -176,7 +176,7 @@ async fn a_far_poll_needs_no_place_and_a_wrong_ticket_gains_nothing() {
         .for_each_concurrent(50, async |number| drop(world.join(&format!("buyer{number}")).await))
         .await;
     let far = world.join("far").await;
-    assert_eq!((&far["position"], &far["pollAfterSeconds"]), (&json!(251), &json!(13)));
+    assert_eq!((&far["position"], &far["pollAfterSeconds"]), (&json!(251), &json!(7)));
     let polling = |customer: &str, ticket: &str| world.order.get(&format!("{QUEUE}?ticket={ticket}")).by(customer);
     let (ticket, first_ticket) = (far["ticket"].as_str().unwrap(), first["ticket"].as_str().unwrap());
 

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use reqwest::{Method, StatusCode, Url};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
@@ -95,7 +95,45 @@ impl Api {
         Call { api: self, service, method, path, query: Vec::new(), headers: Vec::new(), body: None }
     }
 
-    fn replicas(&self, service: Service) -> &[Url] {
+    pub fn authorization(&self) -> String {
+        format!("Bearer {}", self.token.expose_secret())
+    }
+
+    /// Every item of a list.
+    pub async fn list(&self, service: Service, path: &[&str]) -> anyhow::Result<Vec<Value>> {
+        let (mut items, mut page) = (Vec::new(), Value::Null);
+        loop {
+            let call = self.call(service, Method::GET, path).query("limit", Some("1000"));
+            page = call.query("cursor", page["nextCursor"].as_str()).ok().await?;
+            items.append(page["items"].as_array_mut().context("the answer is not a list")?);
+            if page["nextCursor"].is_null() {
+                return Ok(items);
+            }
+        }
+    }
+
+    /// Reads again and again, for something that one service has to hear from the other.
+    pub async fn read_until(
+        &self,
+        service: Service,
+        path: &[&str],
+        is_ready: fn(&Value) -> bool,
+    ) -> anyhow::Result<Value> {
+        let started = Instant::now();
+        loop {
+            let read = self.call(service, Method::GET, path).ok().await?;
+            if is_ready(&read) {
+                return Ok(read);
+            }
+            ensure!(
+                started.elapsed() < 2 * RETRY_FOR,
+                "the services are not hearing from each other; see their /healthz"
+            );
+            tokio::time::sleep(RETRY_PAUSE).await;
+        }
+    }
+
+    pub fn replicas(&self, service: Service) -> &[Url] {
         match service {
             Service::Order => &self.order,
             Service::Inventory => &self.inventory,

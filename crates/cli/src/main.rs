@@ -1,6 +1,7 @@
 //! The one executable: both services, the local stack and the operator's tools.
 
 mod api;
+mod bench;
 mod display;
 mod rehearse;
 mod sandbox;
@@ -27,7 +28,12 @@ enum Command {
     Token(token::Args),
     /// Play a crowd of buyers against a running stack, with and without the waiting room
     Rehearse(rehearse::Args),
+    /// Measure a running stack. It leaves its orders and options behind, so use one that is not for real
+    Bench(bench::Args),
 }
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     match run(Command::parse()) {
@@ -48,6 +54,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
             Command::Inventory(settings) => inventory::run(settings).await?,
             Command::SandboxPayments(settings) => sandbox::run(settings).await?,
             Command::Token(args) => token::run(args)?,
+            Command::Bench(args) => bench::run(args).await?,
             Command::Rehearse(args) => return rehearse::run(args).await,
         }
         Ok(ExitCode::SUCCESS)

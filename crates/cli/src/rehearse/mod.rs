@@ -14,11 +14,8 @@ use futures::future::{try_join_all, try_join3};
 use indicatif::ProgressBar;
 use platform::parse_duration;
 use reqwest::Method;
-use serde_json::{Value, json};
-use tokio::{
-    sync::Mutex,
-    time::{Instant, sleep},
-};
+use serde_json::json;
+use tokio::{sync::Mutex, time::Instant};
 
 use self::{buyer::Venue, crowd::Plan, report::Figures};
 use crate::{
@@ -131,7 +128,7 @@ async fn play(
     if overbook.is_some() {
         // A rehearsal that is interrupted leaves no sale open for good.
         put_sale(Some(platform::now() + Duration::from_secs(24 * 3600))).ok().await?;
-        read_until(api, Service::Order, &["sales", &id], |sale| !sale["lines"][0]["available"].is_null()).await?;
+        api.read_until(Service::Order, &["sales", &id], |sale| !sale["lines"][0]["available"].is_null()).await?;
     }
 
     let venue = Venue { api, id: &id, has_queue: overbook.is_some(), door: Mutex::new(0), opened: Instant::now() };
@@ -145,7 +142,7 @@ async fn play(
     if overbook.is_some() {
         put_sale(Some(platform::now())).ok().await?;
     }
-    let option = read_until(api, Service::Inventory, &["options", &id], |option| option["held"] == 0).await?;
+    let option = api.read_until(Service::Inventory, &["options", &id], |option| option["held"] == 0).await?;
     let figures = Figures::of(visits, scenario.stock);
     ensure!(
         option["sold"] == figures.bought,
@@ -154,16 +151,4 @@ async fn play(
         option["sold"]
     );
     Ok(figures)
-}
-
-async fn read_until(api: &Api, service: Service, path: &[&str], is_ready: fn(&Value) -> bool) -> anyhow::Result<Value> {
-    let started = Instant::now();
-    loop {
-        let read = api.call(service, Method::GET, path).ok().await?;
-        if is_ready(&read) {
-            return Ok(read);
-        }
-        ensure!(started.elapsed().as_secs() < 120, "the services are not hearing from each other; see their /healthz");
-        sleep(Duration::from_millis(100)).await;
-    }
 }

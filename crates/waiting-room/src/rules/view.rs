@@ -63,9 +63,9 @@ impl Line {
 }
 
 impl Terms {
-    /// A second more for every two rounds of admissions ahead, and short enough to leave half of the turn.
+    /// A second more for every four rounds of admissions ahead, and short enough to leave half of the turn.
     fn pause_at(&self, position: i64) -> i64 {
-        let step = (2 * self.max_admitted).clamp(20, 2 * NEAR);
+        let step = (4 * self.max_admitted).clamp(20, 2 * NEAR);
         (1 + (position - 1) / step).min(self.longest_pause())
     }
 

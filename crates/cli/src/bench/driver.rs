@@ -1,0 +1,125 @@
+//! Sends the load for one stretch of time, and sums it up.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use serde::Serialize;
+use tokio::{
+    task::JoinSet,
+    time::{Instant, sleep, sleep_until, timeout},
+};
+
+use super::{
+    connection::Connection,
+    workload::{Kind, Outcome, Workload},
+};
+use crate::{
+    api::{Api, Service},
+    display,
+};
+
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(50);
+
+#[derive(Clone, Copy)]
+pub struct Load {
+    pub connections: u64,
+    pub rate: Option<u32>,
+    pub duration: Duration,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Figures {
+    pub workload: Kind,
+    pub offered_per_second: Option<u32>,
+    pub per_second: f64,
+    /// The rate in each whole minute.
+    per_second_by_minute: Vec<u64>,
+    pub done: u64,
+    pub refused: u64,
+    pub unknown: u64,
+    /// These three are of the requests that were done.
+    pub p50_ms: f64,
+    pub p99_ms: f64,
+    pub max_ms: f64,
+}
+
+struct Sample {
+    outcome: Outcome,
+    minute: u32,
+    latency_ms: f32,
+}
+
+pub async fn run(api: &Api, workload: &Arc<Workload>, load: Load, what: &'static str) -> anyhow::Result<Figures> {
+    let (started, planned, mut senders) = (Instant::now(), Arc::new(AtomicU32::new(0)), JoinSet::new());
+    for url in api.replicas(Service::Order).iter().cycle().take(load.connections as usize) {
+        let connection = Connection::to(url, &api.authorization())?;
+        senders.spawn(send(connection, workload.clone(), load, started, planned.clone()));
+    }
+    let bar = display::progress_bar(load.duration.as_secs(), "s").with_message(what);
+    let show_progress = async {
+        loop {
+            bar.set_position(started.elapsed().as_secs());
+            sleep(Duration::from_millis(250)).await;
+        }
+    };
+    let samples = tokio::select! {
+        samples = senders.join_all() => Vec::from_iter(samples.into_iter().flatten()),
+        never = show_progress => never,
+    };
+    let seconds = started.elapsed().max(load.duration).as_secs_f64();
+
+    let those = |outcome| samples.iter().filter(move |sample| sample.outcome == outcome);
+    let mut latencies = Vec::from_iter(those(Outcome::Done).map(|sample| sample.latency_ms));
+    latencies.sort_unstable_by(f32::total_cmp);
+    let percentile = |percent: usize| {
+        latencies.get((latencies.len() * percent).div_ceil(100).saturating_sub(1)).map_or(0.0, |ms| f64::from(*ms))
+    };
+    let in_minute =
+        |minute| those(Outcome::Done).filter(|sample| u64::from(sample.minute) == minute).count() as u64 / 60;
+    Ok(Figures {
+        workload: workload.kind,
+        offered_per_second: load.rate,
+        per_second: latencies.len() as f64 / seconds,
+        per_second_by_minute: (0..load.duration.as_secs() / 60).map(in_minute).collect(),
+        done: latencies.len() as u64,
+        refused: those(Outcome::Refused).count() as u64,
+        unknown: those(Outcome::Unknown).count() as u64,
+        p50_ms: percentile(50),
+        p99_ms: percentile(99),
+        max_ms: percentile(100),
+    })
+}
+
+async fn send(
+    mut connection: Connection,
+    workload: Arc<Workload>,
+    load: Load,
+    started: Instant,
+    planned: Arc<AtomicU32>,
+) -> Vec<Sample> {
+    let (mut samples, end) = (Vec::new(), started + load.duration);
+    loop {
+        // A request that has to wait for a free connection is late, and that counts as latency.
+        let due = load
+            .rate
+            .map_or_else(Instant::now, |rate| started + Duration::from_secs(1) * planned.fetch_add(1, Relaxed) / rate);
+        if due.max(Instant::now()) >= end {
+            return samples;
+        }
+        if due > Instant::now() {
+            sleep_until(due).await;
+        }
+        let outcome = timeout(ANSWER_TIMEOUT, workload.once(&mut connection)).await.ok().and_then(Result::ok);
+        let (minute, latency_ms) = ((started.elapsed().as_secs() / 60) as u32, due.elapsed().as_secs_f32() * 1000.0);
+        samples.push(Sample { outcome: outcome.unwrap_or(Outcome::Unknown), minute, latency_ms });
+        if outcome.is_none() {
+            sleep(Duration::from_millis(100)).await;
+        }
+    }
+}

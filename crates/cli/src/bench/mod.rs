@@ -1,0 +1,101 @@
+//! `ordersaga bench`: loads a running stack through its API, and then checks the count.
+
+mod connection;
+mod driver;
+mod workload;
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::Context;
+use clap::value_parser;
+use platform::parse_duration;
+use serde_json::json;
+
+use self::{
+    driver::{Figures, Load},
+    workload::{Kind, Workload},
+};
+use crate::{
+    api::{self, Api, Service},
+    display,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What to measure
+    #[arg(value_enum, default_value_t = Kind::Orders, ignore_case = true)]
+    workload: Kind,
+
+    /// For orders: how many options they are spread over
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u64).range(1..=100_000))]
+    options: u64,
+
+    /// For polls: how many buyers are in line
+    #[arg(long, default_value_t = 100_000, value_parser = value_parser!(u64).range(1000..=1_000_000))]
+    buyers: u64,
+
+    /// Without --rate, each sends its next request when the last is answered
+    #[arg(long, default_value_t = 512, value_parser = value_parser!(u64).range(1..=8000))]
+    connections: u64,
+
+    /// Send this many a second, and count latency from the planned time; several are run in turn
+    #[arg(long, value_delimiter = ',', value_parser = value_parser!(u32).range(1..))]
+    rate: Vec<u32>,
+
+    /// Load that is not measured
+    #[arg(long, default_value = "10s", value_parser = parse_duration)]
+    warm_up: Duration,
+
+    /// Of each measurement
+    #[arg(long, default_value = "20s", value_parser = parse_duration)]
+    duration: Duration,
+
+    /// Print JSON instead of a table
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    api: api::Args,
+}
+
+pub async fn run(args: Args) -> anyhow::Result<()> {
+    let api = Api::connect(args.api, &[Service::Order, Service::Inventory]).await?;
+    let workload = Arc::new(Workload::prepare(&api, args.workload, args.options, args.buyers).await?);
+    let rates = if args.rate.is_empty() { vec![None] } else { args.rate.iter().copied().map(Some).collect() };
+    let load = |rate, duration| Load { connections: args.connections, rate, duration };
+
+    let (mut runs, warm_up) =
+        (Vec::new(), driver::run(&api, &workload, load(rates[0], args.warm_up), "warming up").await?);
+    for rate in rates {
+        runs.push(driver::run(&api, &workload, load(rate, args.duration), "measuring").await?);
+    }
+    let sum = |count: fn(&Figures) -> u64| runs.iter().chain([&warm_up]).map(count).sum();
+    workload.check(&api, sum(|run| run.done), sum(|run| run.unknown)).await.context("the run is void")?;
+    if args.workload == Kind::Polls {
+        let yardstick = Arc::new(Workload::prepare(&api, Kind::Health, 0, 0).await?);
+        runs.push(driver::run(&api, &yardstick, load(None, args.duration), "measuring /healthz").await?);
+    }
+
+    if args.json {
+        println!("{:#}", json!({"connections": args.connections, "runs": runs}));
+        return Ok(());
+    }
+    let head = ["", "Offered/s", "Done/s", "p50 ms", "p99 ms", "Max ms", "Refused", "Unknown"].map(String::from).into();
+    let row = |run: &Figures| {
+        vec![
+            format!("{:?}", run.workload),
+            run.offered_per_second.map_or("closed loop".into(), |rate| rate.to_string()),
+            format!("{:.0}", run.per_second),
+            format!("{:.1}", run.p50_ms),
+            format!("{:.1}", run.p99_ms),
+            format!("{:.1}", run.max_ms),
+            run.refused.to_string(),
+            run.unknown.to_string(),
+        ]
+    };
+    println!(
+        "{}The count afterwards is right.",
+        display::table(&Vec::from_iter([head].into_iter().chain(runs.iter().map(row))))
+    );
+    Ok(())
+}
