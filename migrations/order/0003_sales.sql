@@ -1,4 +1,4 @@
--- {saleId, optionId, quantity, holdSeconds}, for an order that was placed on a sale's admission.
+-- {saleId, optionId, quantity, holdSeconds, maxPerCustomer}, for an order that was placed on a sale's admission.
 ALTER TABLE orders ADD COLUMN admission jsonb;
 
 -- The newest level that inventory has reported for each option and date.

@@ -4,15 +4,19 @@
 #![allow(clippy::unwrap_used)]
 
 mod api;
+mod audit;
 mod compose;
 mod coupons;
 mod delivery;
+mod faults;
+mod fuzzing;
 mod harness;
 mod idempotency;
 mod lifecycle;
 mod localstripe;
 mod orders;
 mod outages;
+mod overload;
 mod payment_crashes;
 mod payments;
 mod rehearsal;

@@ -1,6 +1,7 @@
 //! The one executable: both services, the local stack and the operator's tools.
 
 mod api;
+mod audit;
 mod bench;
 mod display;
 mod rehearse;
@@ -26,6 +27,8 @@ enum Command {
     SandboxPayments(local_stack::sandbox::Settings),
     /// Print a token for a customer
     Token(token::Args),
+    /// Check that the books agree. Exits with 0 if they do, 1 if not, and 2 if it could not tell
+    Audit(audit::Args),
     /// Play a crowd of buyers against a running stack, with and without the waiting room
     Rehearse(rehearse::Args),
     /// Measure a running stack. It leaves its orders and options behind, so use one that is not for real
@@ -54,6 +57,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
             Command::Inventory(settings) => inventory::run(settings).await?,
             Command::SandboxPayments(settings) => sandbox::run(settings).await?,
             Command::Token(args) => token::run(args)?,
+            Command::Audit(args) => return Ok(audit::run(args).await),
             Command::Bench(args) => bench::run(args).await?,
             Command::Rehearse(args) => return rehearse::run(args).await,
         }

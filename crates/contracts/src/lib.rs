@@ -12,6 +12,8 @@ mod order;
 mod payment;
 mod reply;
 mod stock;
+#[cfg(test)]
+mod tests;
 
 pub use command::{Command, OrderCreated, StockCommit, StockRestore};
 pub use ids::{

@@ -44,6 +44,14 @@ pub(crate) fn decode<T: DeserializeOwned>(value: &[u8]) -> Result<T, InvalidMess
     })
 }
 
+/// Serde writes the tag of a struct, but does not check it when reading.
+pub(crate) fn decode_as<T: DeserializeOwned>(expected: &str, value: &[u8]) -> Result<T, InvalidMessage> {
+    match type_of(value)? {
+        found if found == expected => decode(value),
+        found => Err(InvalidMessage(format!("type: {found:?} is not {expected}"))),
+    }
+}
+
 /// Reads `type` alone. Serde's own tagged enums would lose the path of a bad field.
 pub(crate) fn type_of(value: &[u8]) -> Result<String, InvalidMessage> {
     #[derive(Deserialize)]

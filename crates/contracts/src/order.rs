@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use crate::{
     CustomerId, EventId, InvalidMessage, Message, Money, OptionId, OrderId, Payment, Quantity, ReservationId,
-    Timestamp, Topic, message::decode,
+    Timestamp, Topic, message::decode_as,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
@@ -81,7 +81,7 @@ impl OrderEvent {
     }
 
     pub fn decode(value: &[u8]) -> Result<Self, InvalidMessage> {
-        decode(value)
+        decode_as("ORDER_STATUS_CHANGED", value)
     }
 }
 

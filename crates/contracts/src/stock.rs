@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{EventId, InvalidMessage, Message, OptionId, Timestamp, Topic, message::decode};
+use crate::{EventId, InvalidMessage, Message, OptionId, Timestamp, Topic, message::decode_as};
 
 /// Stock that starts afresh on each local date.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
@@ -54,7 +54,7 @@ impl StockChanged {
     }
 
     pub fn decode(value: &[u8]) -> Result<Self, InvalidMessage> {
-        decode(value)
+        decode_as("STOCK_CHANGED", value)
     }
 }
 

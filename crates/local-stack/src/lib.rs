@@ -19,7 +19,7 @@ mod wait;
 
 pub use error::Error;
 pub use folder::DataFolder;
-pub use kafka::Kafka;
+pub use kafka::{Custom, Kafka};
 pub use nix::sys::signal::Signal;
 pub use ports::{free_port, require_free_port};
 pub use postgres::Postgres;

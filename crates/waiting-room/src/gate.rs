@@ -20,6 +20,8 @@ pub struct Admission {
     pub option_id: OptionId,
     pub quantity: i64,
     pub hold_seconds: Option<i64>,
+    /// The limit at that time, for the audit: an admin may lower it later.
+    pub max_per_customer: i64,
 }
 
 /// Uses up an admission for each order that needs one. An order of options that are in no open sale gets `None`.
@@ -54,6 +56,7 @@ pub async fn enter(
             option_id,
             quantity,
             hold_seconds: sale.terms.hold_seconds,
+            max_per_customer: sale.terms.max_per_customer,
         }))
     };
     let answers = orders.iter().map(enter_one).collect();

@@ -17,7 +17,7 @@ mod world;
 use std::time::{Duration, Instant};
 
 pub use self::{
-    call::{Call, SECRET, client},
+    call::{Answer, Call, SECRET, client, token},
     commands::Foreign,
     gate::Gate,
     provider::{Provider, Trap, WEBHOOK_SECRET},

@@ -1,6 +1,9 @@
 //! The payment sandbox, behind a relay that can stop or answer chosen calls.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 use axum::{
     Router,
@@ -27,6 +30,8 @@ pub enum Trap {
     Answer(u16),
     /// The call takes effect, and is answered with this status.
     AnswerAfter(u16),
+    /// The call reaches the sandbox this late, even if its sender has given up.
+    Slow(Duration),
 }
 
 #[derive(Default)]
@@ -142,15 +147,20 @@ async fn relay(
         }
         _ => None,
     };
-    let mut answer = (StatusCode::BAD_GATEWAY, Bytes::new());
-    if !matches!(trap, Some(Trap::Before | Trap::Answer(_)))
-        && let Ok(response) = client.request(method, format!("{sandbox}{uri}")).headers(headers).body(body).send().await
-    {
-        answer = (response.status(), response.bytes().await.unwrap_or_default());
-    }
+    let forward = async move {
+        match trap {
+            Some(Trap::Before | Trap::Answer(_)) => return None,
+            Some(Trap::Slow(delay)) => tokio::time::sleep(delay).await,
+            _ => {}
+        }
+        let response =
+            client.request(method, format!("{sandbox}{uri}")).headers(headers).body(body).send().await.ok()?;
+        Some((response.status(), response.bytes().await.ok()?))
+    };
+    let answer = if let Some(Trap::Slow(_)) = trap { tokio::spawn(forward).await.unwrap() } else { forward.await };
     traps.lock().unwrap().sprung += usize::from(trap.is_some());
     match trap {
-        None => answer,
+        None | Some(Trap::Slow(_)) => answer.unwrap_or((StatusCode::BAD_GATEWAY, Bytes::new())),
         Some(Trap::Before | Trap::After) => std::future::pending().await,
         Some(Trap::Answer(status) | Trap::AnswerAfter(status)) => {
             (status.try_into().unwrap(), r#"{"error": {}}"#.into())

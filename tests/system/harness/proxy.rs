@@ -15,7 +15,14 @@ pub enum Link {
     Up,
     /// Connections are closed, old and new.
     Down,
+    /// A connection that sends COMMIT fails, before or `after` the server has it. It is closed, or falls `silent`.
+    FailsAtCommit {
+        after: bool,
+        silent: bool,
+    },
 }
+
+const COMMIT: &[u8] = b"Q\0\0\0\x0bCOMMIT\0";
 
 pub struct Proxy {
     /// The server's URL, with the proxy's port.
@@ -55,7 +62,18 @@ async fn carry(mut client: TcpStream, port: u16, mut link: watch::Receiver<Link>
         tokio::select! {
             read = client.read(&mut request) => match read? {
                 0 => break,
-                length => server.write_all(&request[..length]).await?,
+                length => {
+                    let state = *link.borrow();
+                    if let Link::FailsAtCommit { after, silent } = state && request[..length].ends_with(COMMIT) {
+                        server.write_all(&request[..if after { length } else { 0 }]).await?;
+                        while silent && client.read(&mut request).await? > 0 {}
+                        // If silent, the server is not told that its client has gone, and must time out by itself.
+                        drop(client);
+                        while silent && server.read(&mut response).await? > 0 {}
+                        return Ok(());
+                    }
+                    server.write_all(&request[..length]).await?;
+                }
             },
             read = server.read(&mut response) => match read? {
                 0 => break,

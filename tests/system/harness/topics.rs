@@ -7,7 +7,7 @@ use rdkafka::{
     ClientConfig, Message, Offset, TopicPartitionList,
     admin::{AdminClient, AdminOptions},
     client::DefaultClientContext,
-    consumer::{BaseConsumer, Consumer},
+    consumer::{BaseConsumer, CommitMode, Consumer},
     error::KafkaError,
     message::Headers,
     producer::{FutureProducer, FutureRecord},
@@ -77,6 +77,25 @@ impl Topics {
         until_some("the offsets can be read", async || self.blocking("inventory.command", committed).await).await
     }
 
+    /// Moves a service's offsets back to the start. That is refused until its group has no member.
+    pub async fn rewind(&self, service: &str, topic: &str) {
+        let rewind = |consumer: &BaseConsumer, topic: &str| {
+            let mut partitions = partitions(consumer, topic)?;
+            partitions.set_all_offsets(Offset::Offset(0)).unwrap();
+            consumer.commit(&partitions, CommitMode::Sync).ok()
+        };
+        until_some("the offsets are reset", async || self.in_group_of(service, topic, rewind).await).await;
+    }
+
+    /// The id of the broker that leads the topic's first partition.
+    pub async fn leader(&self, topic: &str) -> i32 {
+        let leader = |consumer: &BaseConsumer, topic: &str| {
+            let metadata = consumer.fetch_metadata(Some(topic), Duration::from_secs(5)).ok()?;
+            Some(metadata.topics().first()?.partitions().first()?.leader()).filter(|leader| *leader > 0)
+        };
+        until_some("the topic has a leader", async || self.blocking(topic, leader).await).await
+    }
+
     /// A broker with hundreds of stale partitions is slow to restart.
     pub async fn delete(&self) {
         let admin: AdminClient<DefaultClientContext> = self.config().create().unwrap();
@@ -84,10 +103,19 @@ impl Topics {
         admin.delete_topics(&names.each_ref().map(String::as_str), &AdminOptions::new()).await.unwrap();
     }
 
-    /// The consumer never subscribes, so naming inventory's group does not disturb it.
     async fn blocking<T: Send + 'static>(&self, topic: &str, work: fn(&BaseConsumer, &str) -> T) -> T {
+        self.in_group_of("inventory", topic, work).await
+    }
+
+    /// The consumer never subscribes, so naming a service's group does not disturb it.
+    async fn in_group_of<T: Send + 'static>(
+        &self,
+        service: &str,
+        topic: &str,
+        work: fn(&BaseConsumer, &str) -> T,
+    ) -> T {
         let (mut config, topic) = (self.config(), format!("{}{topic}", self.prefix));
-        config.set("group.id", format!("{}ordersaga-inventory", self.prefix)).set("enable.auto.commit", "false");
+        config.set("group.id", format!("{}ordersaga-{service}", self.prefix)).set("enable.auto.commit", "false");
         config.set("enable.partition.eof", "true").set("fetch.wait.max.ms", "10").set("fetch.queue.backoff.ms", "10");
         tokio::task::spawn_blocking(move || work(&config.create().unwrap(), &topic)).await.unwrap()
     }

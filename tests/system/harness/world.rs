@@ -98,10 +98,7 @@ impl World {
     /// Every test ends here: no work may be left undone, and the books must agree.
     pub async fn finish(self) {
         self.quiet().await;
-        let unexplained = "options WHERE (available, held, sold) <> (
-            SELECT coalesce(sum(available), 0), coalesce(sum(held), 0), coalesce(sum(sold), 0)
-            FROM movements WHERE option_id = options.option_id AND day IS NULL)";
-        assert_eq!(count(&self.inventory_db, unexplained).await, 0);
+        self.run("audit").await.expect(0);
         self.discard().await;
     }
 

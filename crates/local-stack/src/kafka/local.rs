@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use nix::sys::signal::Signal;
 
 use super::settings::Settings;
-use super::{CLUSTER_ID, NAME, jars};
+use super::{CLUSTER_ID, Custom, NAME, jars};
 use crate::Progress;
 use crate::error::{Error, IoContext};
 use crate::folder::{DataFolder, create_private_dir, remove_dir_if_present};
@@ -39,6 +39,7 @@ pub(super) struct Installation {
     jars: PathBuf,
     home: PathBuf,
     log: PathBuf,
+    format_flags: Vec<String>,
 }
 
 impl Installation {
@@ -46,6 +47,7 @@ impl Installation {
         programs: &Programs,
         folder: &DataFolder,
         port: u16,
+        custom: Custom<'_>,
         progress: Progress<'_>,
     ) -> Result<Self, Error> {
         let jars = jars::fetch(programs.maven.as_deref(), &folder.log("maven"), progress).await?;
@@ -54,8 +56,14 @@ impl Installation {
         let controller_port = free_port().doing("find a free port")?;
         let settings =
             Settings { listen: &format!("127.0.0.1:{port}"), client_port: port, controller_port, data_path: DATA };
-        fs::write(home.join(PROPERTIES), settings.as_properties()).at("write in", &home)?;
-        Ok(Self { java: programs.java.clone(), jars, home, log: folder.log("kafka") })
+        fs::write(home.join(PROPERTIES), settings.as_properties() + custom.properties).at("write in", &home)?;
+        Ok(Self {
+            java: programs.java.clone(),
+            jars,
+            home,
+            log: folder.log("kafka"),
+            format_flags: custom.format_flags.iter().map(ToString::to_string).collect(),
+        })
     }
 
     pub(super) fn server(&self) -> Server {
@@ -74,8 +82,9 @@ impl Installation {
         if self.home.join(DATA).join("meta.properties").exists() {
             return Ok(());
         }
-        let format =
+        let mut format =
             self.java(&["kafka.tools.StorageTool", "format", "--cluster-id", CLUSTER_ID, "--config", PROPERTIES]);
+        format.args(&self.format_flags);
         Child::spawn("Kafka's storage tool", format, &self.log)?.finish().await
     }
 

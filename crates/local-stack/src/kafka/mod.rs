@@ -13,6 +13,7 @@ use crate::container::{Container, Spec};
 use crate::error::Error;
 use crate::folder::DataFolder;
 use crate::host::Host;
+use crate::programs::Programs;
 use crate::servers::Means;
 
 const NAME: &str = "Kafka";
@@ -22,6 +23,15 @@ const IMAGE: (&str, &str) = ("apache/kafka", "4.3.0");
 /// Any 16 bytes in base64 will do for a node that never meets another. It also outlasts a wipe, so that running
 /// clients find the cluster they knew, with its topics gone.
 const CLUSTER_ID: &str = "b3JkZXJzYWdhLWxvY2FsIQ";
+
+/// How a broker differs from the usual single node.
+#[derive(Clone, Copy, Default)]
+pub struct Custom<'a> {
+    /// Lines that override those of `server.properties`. A plaintext listener must stay on the broker's port.
+    pub properties: &'a str,
+    /// For `kafka-storage format`.
+    pub format_flags: &'a [&'a str],
+}
 
 pub struct Kafka {
     pub(crate) host: Host,
@@ -39,7 +49,7 @@ impl Kafka {
     ) -> Result<Self, Error> {
         let (host, installation) = match means {
             Means::Programs(programs) => {
-                let installation = Installation::prepare(programs, folder, port, progress).await?;
+                let installation = Installation::prepare(programs, folder, port, Custom::default(), progress).await?;
                 (Host::Process(installation.server()), Some(installation))
             }
             Means::Containers { name_prefix } => (Host::Container(container(name_prefix, port)), None),
@@ -48,6 +58,16 @@ impl Kafka {
         let kafka = Self { host, installation, port };
         kafka.launch().await?;
         progress("Kafka is ready");
+        Ok(kafka)
+    }
+
+    /// A broker by itself, such as one of a cluster or one that demands TLS. It always runs as a local process.
+    pub async fn start_custom(folder: &DataFolder, port: u16, custom: Custom<'_>) -> Result<Self, Error> {
+        let programs = Programs::find(None, !jars_are_cached())
+            .map_err(|missing| Error::MissingPrograms { missing, docker: "not for this broker".into() })?;
+        let installation = Installation::prepare(&programs, folder, port, custom, &|_| {}).await?;
+        let kafka = Self { host: Host::Process(installation.server()), installation: Some(installation), port };
+        kafka.launch().await?;
         Ok(kafka)
     }
 

@@ -11,7 +11,7 @@ use tokio::{task::JoinSet, time::sleep};
 
 use super::{
     Payments,
-    rules::{Finding, IntentState, judge},
+    rules::{Finding, Inquiry, IntentState, inquiry, judge},
     store::{self, Due},
     stripe::{self, CallError, Refund, Stripe},
 };
@@ -54,13 +54,10 @@ async fn recover(payments: Arc<Payments>, due: Due) {
     let Due { order_id, payment_id, .. } = due;
     let Some(stripe) = &payments.stripe else { return };
     let work = async {
-        let finding = match (due.status, &due.provider_reference) {
-            (PaymentStatus::Started, _) => Finding::InDoubt,
-            (_, None) => Finding::NeverConfirmed,
-            (status, Some(reference)) if status.is_open() => {
-                look_up(stripe, payment_id, reference, due.hold_is_over, due.tries).await?
-            }
-            (_, Some(reference)) => match refund(&payments.shop, stripe, &due, reference).await {
+        let finding = match inquiry(due.status, due.provider_reference.as_deref()) {
+            Inquiry::Conclude(finding) => finding,
+            Inquiry::LookUp(reference) => look_up(stripe, payment_id, reference, due.hold_is_over, due.tries).await?,
+            Inquiry::Refund(reference) => match refund(&payments.shop, stripe, &due, reference).await {
                 Err(error)
                     if due.tries > PATIENCE_WITH_REFUSALS
                         && let Some(code) = refusal_of(&error) =>

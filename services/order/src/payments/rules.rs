@@ -134,6 +134,25 @@ impl Saga {
     }
 }
 
+/// What recovery does about a payment that is due.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Inquiry<'a> {
+    /// The provider need not be asked.
+    Conclude(Finding),
+    /// Read this PaymentIntent, and [`judge`] it.
+    LookUp(&'a str),
+    Refund(&'a str),
+}
+
+pub fn inquiry(status: PaymentStatus, reference: Option<&str>) -> Inquiry<'_> {
+    match (status, reference) {
+        (PaymentStatus::Started, _) => Inquiry::Conclude(Finding::InDoubt),
+        (_, None) => Inquiry::Conclude(Finding::NeverConfirmed),
+        (status, Some(reference)) if status.is_open() => Inquiry::LookUp(reference),
+        (_, Some(reference)) => Inquiry::Refund(reference),
+    }
+}
+
 /// A PaymentIntent's state, as far as it matters here.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum IntentState {

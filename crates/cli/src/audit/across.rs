@@ -1,0 +1,105 @@
+//! Compares each order with its reservation, by walking both tables in the order of the reservation ids.
+//!
+//! The two databases have no common snapshot. But an order that awaits no reply has had all its commands applied, and
+//! sends no more without getting a new version. So a difference is real exactly if the order still has the same
+//! version after inventory was read.
+
+use futures::TryStreamExt;
+use sqlx::{FromRow, PgConnection};
+use uuid::Uuid;
+
+use super::report::Report;
+
+const NOTHING: &str = "nothing";
+
+/// Both sides put what is kept into the same words.
+const ORDERS: &str = r#"
+    SELECT reservation_id, order_id, version, status, awaiting <> '{}' AS in_flight, coalesce((
+        SELECT CASE status WHEN 'PAID' THEN 'sold ' ELSE 'held ' END || string_agg(
+            concat(item ->> 'quantity', ' of ', item ->> 'optionId', ' at ', item #>> '{unitPrice,amount}', ' ',
+                   item #>> '{unitPrice,currency}'), ', ' ORDER BY item ->> 'optionId' COLLATE "C")
+        FROM jsonb_array_elements(items) AS item WHERE status IN ('APPROVED', 'PAYING', 'PAID')), 'nothing') AS keeps
+    FROM orders ORDER BY reservation_id"#;
+
+const RESERVATIONS: &str = r#"
+    SELECT reservation_id, order_id, coalesce((
+        SELECT CASE WHEN committed THEN 'sold ' ELSE 'held ' END || string_agg(
+            concat(units, ' of ', line ->> 'optionId', ' at ', line #>> '{unitPrice,amount}', ' ',
+                   line #>> '{unitPrice,currency}'), ', ' ORDER BY line ->> 'optionId' COLLATE "C")
+        FROM jsonb_array_elements(lines) AS line, LATERAL (
+            SELECT (line ->> 'taken')::bigint - coalesce(sum((restore ->> 1)::bigint), 0) AS units
+            FROM jsonb_array_elements(line -> 'restores') AS restore) AS kept
+        WHERE units > 0), 'nothing') AS keeps
+    FROM reservations ORDER BY reservation_id"#;
+
+#[derive(FromRow)]
+struct Order {
+    reservation_id: Uuid,
+    order_id: Uuid,
+    version: i32,
+    status: String,
+    in_flight: bool,
+    keeps: String,
+}
+
+#[derive(FromRow)]
+struct Reservation {
+    reservation_id: Uuid,
+    order_id: Option<Uuid>,
+    keeps: String,
+}
+
+/// `latest` is a connection to the orders that is outside their snapshot.
+pub async fn compare(
+    orders: &mut PgConnection,
+    inventory: &mut PgConnection,
+    latest: &mut PgConnection,
+    sole_sender: bool,
+    report: &mut Report,
+) -> sqlx::Result<()> {
+    let mut orders = sqlx::query_as::<_, Order>(ORDERS).fetch(orders);
+    let mut reservations = sqlx::query_as::<_, Reservation>(RESERVATIONS).fetch(inventory);
+    let mut next = reservations.try_next().await?;
+    loop {
+        let order = orders.try_next().await?;
+        let mut own = None;
+        while let Some(reservation) =
+            next.take_if(|next| order.as_ref().is_none_or(|order| next.reservation_id <= order.reservation_id))
+        {
+            next = reservations.try_next().await?;
+            if order.as_ref().is_some_and(|order| order.reservation_id == reservation.reservation_id) {
+                own = Some(reservation);
+            } else if sole_sender
+                && reservation.keeps != NOTHING
+                && version_of(latest, reservation.order_id).await?.is_none()
+            {
+                let detail = format!("inventory has {} for it, and there is no such order", reservation.keeps);
+                report.add("across", format!("reservation {}", reservation.reservation_id), detail);
+            } else {
+                report.other_reservations += 1;
+            }
+        }
+        let Some(order) = order else { return Ok(()) };
+        report.orders += 1;
+        match difference(&order, own) {
+            _ if order.in_flight => report.in_flight += 1,
+            Some(_) if version_of(latest, Some(order.order_id)).await? != Some(order.version) => report.in_flight += 1,
+            Some(detail) => report.add("across", format!("order {}", order.order_id), detail),
+            None => {}
+        }
+    }
+}
+
+fn difference(order: &Order, reservation: Option<Reservation>) -> Option<String> {
+    let found = match reservation {
+        None => "no reservation".to_owned(),
+        Some(reservation) if reservation.order_id != Some(order.order_id) => "another order's reservation".to_owned(),
+        Some(reservation) => reservation.keeps,
+    };
+    (found != order.keeps)
+        .then(|| format!("it is {}, which means {}, and inventory has {found}", order.status, order.keeps))
+}
+
+async fn version_of(latest: &mut PgConnection, order_id: Option<Uuid>) -> sqlx::Result<Option<i32>> {
+    sqlx::query_scalar("SELECT version FROM orders WHERE order_id = $1").bind(order_id).fetch_optional(latest).await
+}

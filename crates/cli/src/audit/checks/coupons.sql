@@ -1,0 +1,25 @@
+-- A policy's count is the number of its coupons, and within its total.
+SELECT 'coupon policy ' || policy_id,
+       format('it counts %s coupons of at most %s, and there are %s', issued, coalesce(total_quantity::text, 'any number'),
+              coalesce(found, 0))
+FROM coupon_policies LEFT JOIN (SELECT policy_id, count(*) AS found FROM coupons GROUP BY 1) AS counted USING (policy_id)
+WHERE issued <> coalesce(found, 0) OR found > total_quantity
+UNION ALL
+SELECT 'coupon policy ' || policy_id, format('%s has %s coupons for %s', customer_id, count(*), scope)
+FROM coupons GROUP BY policy_id, customer_id, scope HAVING count(*) > 1
+UNION ALL
+SELECT 'coupon ' || coupon_id, 'it is in the payments of the orders ' || string_agg(order_id::text, ', ')
+FROM payments WHERE coupon_id IS NOT NULL AND status NOT IN ('FAILED', 'REFUNDING', 'REFUNDED')
+GROUP BY coupon_id HAVING count(*) > 1
+UNION ALL
+-- A coupon is used by its owner, for what its terms say.
+SELECT 'order ' || order_id, detail
+FROM payments JOIN orders USING (order_id) JOIN coupons USING (coupon_id),
+LATERAL (SELECT least(total_amount, (terms #>> '{discount,off,amount}')::numeric,
+                      round(total_amount * (terms #>> '{discount,percent}')::numeric * 0.01),
+                      (terms #>> '{discount,maximum,amount}')::numeric) AS due) AS by_terms,
+LATERAL (VALUES
+    (orders.customer_id <> coupons.customer_id, format('it uses the coupon %s of another customer', coupon_id)),
+    (discount IS DISTINCT FROM due, format('its discount is %s, and its coupon gives %s', discount, due))
+) AS checks (is_wrong, detail)
+WHERE is_wrong

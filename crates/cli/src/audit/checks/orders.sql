@@ -1,0 +1,17 @@
+-- An order is the last version in its history, and its total is the sum of its lines.
+SELECT concat('order ', order_id), detail
+FROM orders FULL JOIN (
+    SELECT order_id, count(*) AS versions, max(version) AS last_version,
+           (array_agg(status ORDER BY version DESC))[1] AS last_status
+    FROM order_history GROUP BY order_id) AS history USING (order_id),
+LATERAL (SELECT sum((item ->> 'quantity')::numeric * (item #>> '{unitPrice,amount}')::numeric) AS lines
+         FROM jsonb_array_elements(items) AS item) AS priced,
+LATERAL (VALUES
+    (status IS NULL, 'it has a history, and is gone'),
+    (status IS NOT NULL AND (version, version, status) IS DISTINCT FROM (versions, last_version, last_status),
+     format('it is %s at version %s, and its history has %s versions that end in %s',
+            status, version, coalesce(versions, 0), coalesce(last_status, 'nothing'))),
+    (total_amount IS DISTINCT FROM lines, format('its total is %s, and its lines add up to %s', total_amount, lines)),
+    (status = 'PENDING' AND awaiting = '{}', 'it is PENDING, and waits for no reply')
+) AS checks (is_wrong, detail)
+WHERE is_wrong

@@ -1,0 +1,102 @@
+//! `ordersaga audit`: whether the books of the two services agree with themselves and with each other.
+//!
+//! It says in SQL what must be true, and uses none of the services' code. Each database is read in one read-only
+//! snapshot, and rows are streamed, so neither a running sale nor a long history disturbs it.
+
+mod across;
+mod report;
+
+use std::{process::ExitCode, time::Duration};
+
+use anyhow::Context;
+use futures::TryStreamExt;
+use secrecy::{ExposeSecret, SecretString};
+use sqlx::{Connection, Executor, PgConnection};
+
+use self::report::Report;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Each file is one query, whose rows are a subject and what is wrong with it.
+macro_rules! checks {
+    ($($name:literal),+) => {
+        &[$(($name, include_str!(concat!("checks/", $name, ".sql")))),+]
+    };
+}
+
+const ORDER_CHECKS: &[(&str, &str)] = checks!["orders", "payments", "coupons", "sales", "stuck", "unsent"];
+const INVENTORY_CHECKS: &[(&str, &str)] = checks!["counters", "reservations", "unsent"];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The order service's database. A user who may only read will do
+    #[arg(long, env = "ORDER_DATABASE_URL", hide_env_values = true)]
+    order_database_url: SecretString,
+    /// The inventory service's database
+    #[arg(long, env = "INVENTORY_DATABASE_URL", hide_env_values = true)]
+    inventory_database_url: SecretString,
+    /// Work that has been in flight for longer is a finding
+    #[arg(long, env = "STUCK_AFTER", default_value = "5m", value_parser = platform::parse_duration)]
+    stuck_after: Duration,
+    /// Only the order service sends commands to inventory, so stock held for an order that it lacks is a finding
+    #[arg(long, env = "SOLE_SENDER", value_parser = clap::builder::BoolishValueParser::new())]
+    sole_sender: bool,
+    /// Print JSON instead of text
+    #[arg(long)]
+    json: bool,
+}
+
+pub async fn run(args: Args) -> ExitCode {
+    match audit(&args).await {
+        Ok(report) => {
+            println!("{}", if args.json { format!("{:#}", serde_json::json!(report)) } else { report.to_string() });
+            ExitCode::from(u8::from(report.finding_count > 0))
+        }
+        Err(error) => {
+            eprintln!("ordersaga: the audit could not tell: {}", crate::describe(&error));
+            ExitCode::from(2)
+        }
+    }
+}
+
+async fn audit(args: &Args) -> anyhow::Result<Report> {
+    let connect_to_orders = async || connect(&args.order_database_url).await.context("ORDER_DATABASE_URL");
+    let (mut orders, mut latest_orders) = (connect_to_orders().await?, connect_to_orders().await?);
+    let mut inventory = connect(&args.inventory_database_url).await.context("INVENTORY_DATABASE_URL")?;
+    // In this order: `across` relies on inventory's snapshot being the later one.
+    for connection in [&mut orders, &mut inventory] {
+        connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ").await?;
+        let remember =
+            sqlx::query("SELECT set_config('audit.stuck_before', (now() - make_interval(secs => $1))::text, true)");
+        remember.bind(args.stuck_after.as_secs_f64()).execute(connection).await?;
+    }
+
+    let mut report = Report::default();
+    check(&mut orders, ORDER_CHECKS, &mut report).await.context("ORDER_DATABASE_URL")?;
+    check(&mut inventory, INVENTORY_CHECKS, &mut report).await.context("INVENTORY_DATABASE_URL")?;
+    across::compare(&mut orders, &mut inventory, &mut latest_orders, args.sole_sender, &mut report).await?;
+    Ok(report)
+}
+
+async fn connect(url: &SecretString) -> anyhow::Result<PgConnection> {
+    let connecting = tokio::time::timeout(CONNECT_TIMEOUT, PgConnection::connect(url.expose_secret()));
+    let mut connection = connecting.await.context("the server does not answer")??;
+    connection.execute("SET default_transaction_read_only = on; SET jit = off; SET TimeZone = 'UTC'").await?;
+    Ok(connection)
+}
+
+async fn check(
+    connection: &mut PgConnection,
+    checks: &[(&'static str, &'static str)],
+    report: &mut Report,
+) -> anyhow::Result<()> {
+    for &(name, query) in checks {
+        let mut rows = sqlx::query_as(query).fetch(&mut *connection);
+        while let Some((subject, detail)) = rows.try_next().await.with_context(|| format!("the check {name} failed"))? {
+            report.add(name, subject, detail);
+        }
+    }
+    report.dead_letters +=
+        sqlx::query_scalar::<_, i64>("SELECT count(*) FROM dead_letters").fetch_one(connection).await?;
+    Ok(())
+}

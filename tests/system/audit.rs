@@ -1,0 +1,124 @@
+//! `ordersaga audit`. Every other test ends by showing that it passes; these show that it can fail.
+
+use futures::{StreamExt, stream};
+use serde_json::json;
+use sqlx::AssertSqlSafe;
+
+use crate::harness::{Foreign, World, id};
+
+#[tokio::test]
+async fn damage_to_each_kind_of_row_is_found_and_named() {
+    let (world, _provider) = World::with_payments(&[]).await;
+    for option in ["A", "B"] {
+        world.add_option(option, 10).await;
+    }
+    world.add_daily_option("D", 10).await;
+    world.open_sale(json!({})).await;
+    world.join("cy").await;
+    world.place_becomes("cy", "ADMITTED").await;
+    world.place("cy", &[("A", 1)]).await;
+    let (held, paid) = (world.place("ann", &[("B", 2), ("D", 1)]).await, world.place("bob", &[("B", 1)]).await);
+    world.paying(&paid, "pm_card_visa", Some(&world.coupon_for("bob").await)).await.expect(200);
+    world.quiet().await;
+    tokio::join!(world.order.kill(), world.inventory.kill());
+    let clean = world.run("audit --json --sole-sender").await.expect(0).json();
+    assert_eq!((&clean["orders"], &clean["inFlight"]), (&json!(3), &json!(0)));
+
+    let (held, paid, long_ago) = (id(&held), id(&paid), "now() - interval '1 hour'");
+    let (ann, bob) = (format!("WHERE order_id = '{held}'"), format!("WHERE order_id = '{paid}'"));
+    #[rustfmt::skip]
+    let damages = [
+        ("options", "SET available = available + 1, put_in = put_in + 1 WHERE option_id = 'B'".to_owned(), "counters", "option B"),
+        ("options", "SET version = version + 1 WHERE option_id = 'B'".to_owned(), "counters", "option B"),
+        ("daily_stock", "SET available = available + 1, held = held - 1".to_owned(), "counters", "option D on"),
+        ("movements", "SET held = 0, available = 0 WHERE option_id = 'D' AND held > 0".to_owned(), "reservations", "option D"),
+        ("movements", "WHERE cause = 'COMMITTED'".to_owned(), "counters", "option B"),
+        ("reservations", format!("SET committed = true {ann}"), "across", held),
+        ("reservations", format!("SET lines = jsonb_set(lines, '{{0,unitPrice,amount}}', '1') {ann}"), "across", held),
+        ("reservations", bob.clone(), "across", paid),
+        ("orders", format!("SET status = 'CANCELED', reason = 'REQUESTED' {ann}"), "across", held),
+        ("orders", format!("SET status = 'PAID' {ann}"), "payments", held),
+        ("orders", format!("SET total_amount = 1 {ann}"), "orders", held),
+        ("orders", ann.clone(), "across", "reservation"),
+        ("orders", format!("SET hold_expires_at = {long_ago} {ann}"), "stuck", held),
+        ("orders", "SET items = jsonb_set(items, '{0,quantity}', '2') WHERE customer_id = 'cy'".to_owned(), "sales", "over the limit"),
+        ("order_history", format!("{ann} AND version = 1"), "orders", held),
+        ("payments", "SET status = 'FAILED'".to_owned(), "payments", paid),
+        ("payments", "SET amount = amount + 1".to_owned(), "payments", paid),
+        ("payments", format!("SET status = 'UNKNOWN', due_at = now(), changed_at = {long_ago}"), "stuck", paid),
+        ("coupons", "SET customer_id = 'eve'".to_owned(), "coupons", paid),
+        ("coupons", "SET terms = jsonb_set(terms, '{discount,percent}', '5')".to_owned(), "coupons", paid),
+        ("coupon_policies", "SET issued = 0".to_owned(), "coupons", "TEN"),
+        ("places", "SET bought = 0".to_owned(), "sales", "cy has 1"),
+        ("sales", "SET tally = jsonb_set(tally, '{lines,A,claimed}', '1')".to_owned(), "sales", "as claimed"),
+    ];
+    for (table, change, check, name) in damages {
+        let of_inventory = ["options", "daily_stock", "movements", "reservations"].contains(&table);
+        let database = if of_inventory { &world.inventory_db } else { &world.order_db };
+        let run = async |script: String| sqlx::raw_sql(AssertSqlSafe(script)).execute(database).await.unwrap();
+        let damage = format!("{} {table} {change}", if change.starts_with("SET") { "UPDATE" } else { "DELETE FROM" });
+        run(format!("CREATE TABLE intact AS TABLE {table}; {damage}")).await;
+
+        let printed = world.run("audit --sole-sender").await.expect(1).out;
+        let is_named = |line: &str| line.starts_with(&format!("[{check}]")) && line.contains(name);
+        assert!(printed.lines().any(is_named), "{damage}\n{printed}");
+        run(format!(
+            "SET LOCAL session_replication_role = replica;
+             DELETE FROM {table}; INSERT INTO {table} TABLE intact; DROP TABLE intact"
+        ))
+        .await;
+    }
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn work_in_flight_is_a_finding_only_once_it_is_stuck() {
+    let world = World::start(&[]).await;
+    world.add_option("A", 10).await;
+    let foreign = Foreign::new();
+    foreign.send(&world, &[foreign.deduct("A", 1)]).await;
+    world.inventory.kill().await;
+    let order = world.ordering("ann", &[("A", 1)]).await.expect(201);
+
+    let report = world.run("audit --json").await.expect(0).json();
+    assert_eq!((&report["inFlight"], &report["otherReservations"]), (&json!(1), &json!(1)));
+    let report = world.run("audit --json --stuck-after 1ms").await.expect(1).json();
+    assert_eq!(report["findings"][0]["subject"], format!("order {}", id(&order)));
+
+    let unsent = "INSERT INTO outbox (topic, key, event_id, event_type, payload, traceparent, created_at)
+                  VALUES ('inventory.stock', 'old', gen_random_uuid(), '', '', '', now() - interval '1 hour')";
+    sqlx::raw_sql(unsent).execute(&world.inventory_db).await.unwrap();
+    assert!(world.run("audit").await.expect(1).out.starts_with("[unsent] topic inventory.stock"));
+    world.inventory.start().await;
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn a_running_sale_gives_no_false_finding() {
+    let world = World::start(&[]).await;
+    world.add_option("A", 100).await;
+    let buyers = stream::iter(0..).for_each_concurrent(16, async |n| {
+        let order = world.place("ann", &[("A", 1)]).await;
+        world.act(&order, if n % 9 == 0 { "confirm" } else { "cancel" }).by_backend().persist().await;
+    });
+    let audits = async {
+        let mut in_flight = 0;
+        while in_flight < 200 {
+            in_flight += world.run("audit --json --sole-sender").await.expect(0).json()["inFlight"].as_u64().unwrap();
+        }
+    };
+    tokio::select! {
+        () = buyers => {}
+        () = audits => {}
+    }
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn it_says_so_when_it_cannot_tell() {
+    let world = World::start(&[]).await;
+    let swapped = world.run(&format!("audit --order-database-url {}", world.database_url("inventory"))).await.expect(2);
+    assert!(swapped.err.contains("could not tell: ORDER_DATABASE_URL") && swapped.out.is_empty(), "{}", swapped.err);
+    world.run(&format!("audit --inventory-database-url {}", world.database_url("missing"))).await.expect(2);
+    world.finish().await;
+}

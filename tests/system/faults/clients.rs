@@ -1,0 +1,119 @@
+//! Buyers who order, pay, cancel and claim coupons, and write down what they were told.
+
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
+
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use serde_json::{Value, json};
+
+use super::{STOCK, Side, Stage};
+use crate::harness::{Answer, Call, Replica, id, items};
+
+const GIVE_UP_AFTER: Duration = Duration::from_secs(4);
+const RETRY_PAUSE: Duration = Duration::from_millis(250);
+const CARDS: [(&str, u32); 5] = [
+    ("pm_card_visa", 85),
+    ("pm_card_chargeDeclined", 8),
+    ("pm_card_authenticationRequired", 3),
+    ("pm_sandbox_lost_success", 2),
+    ("pm_sandbox_lost_failure", 2),
+];
+
+#[derive(Debug)]
+pub enum Outcome {
+    Ok(Value),
+    Failed,
+    /// The client gave up without learning whether it took effect.
+    Unknown,
+}
+
+/// Each visit is by a customer of its own, so that whatever it made can be found without an id.
+#[derive(Debug)]
+pub struct Visit {
+    pub customer: String,
+    pub claim: Option<Outcome>,
+    pub order: Outcome,
+    pub payments: Vec<Outcome>,
+    pub cancel: Option<Outcome>,
+}
+
+pub async fn run(stage: &Stage, seed: u64, number: u64) -> Vec<Visit> {
+    let (mut client, mut visits) = (Client { stage, random: StdRng::seed_from_u64(seed << 16 | number) }, Vec::new());
+    while !stage.is_over.load(Relaxed) {
+        visits.push(client.visit(format!("{number}-{}", visits.len())).await);
+    }
+    visits
+}
+
+struct Client<'a> {
+    stage: &'a Stage,
+    random: StdRng,
+}
+
+impl Client<'_> {
+    async fn visit(&mut self, customer: String) -> Visit {
+        let (who, mut claim) = (customer.clone(), None);
+        if self.random.random_bool(0.15) {
+            claim = Some(self.send(|to| to.post("/v1/coupon-policies/TEN/coupons").by(&who)).await);
+        }
+        let coupon = if let Some(Outcome::Ok(coupon)) = &claim { coupon["couponId"].clone() } else { Value::Null };
+        let count = self.random.random_range(1..=2);
+        let lines = Vec::from_iter(STOCK.sample(&mut self.random, count).map(|(option, _)| (*option, count as i64)));
+        let wait = if self.random.random_bool(0.8) { "wait=2" } else { "wait=0" };
+        let place =
+            |to: &Replica| to.post("/v1/orders").by(&who).key("order").header("Prefer", wait).json(items(&lines));
+        let mut visit = Visit { order: self.send(place).await, customer, claim, payments: Vec::new(), cancel: None };
+        let Outcome::Ok(order) = &visit.order else { return visit };
+        self.stage.orders.fetch_add(1, Relaxed);
+
+        let path = |action| format!("/v1/orders/{}/{action}", id(order));
+        // A second card is tried whatever came of the first, as an impatient buyer would.
+        for attempt in 0..*[0, 0, 1, 1, 2].choose(&mut self.random).unwrap() {
+            let card = CARDS.choose_weighted(&mut self.random, |card| card.1).unwrap().0;
+            let body = json!({"paymentMethod": card, "couponId": coupon});
+            let pay =
+                |to: &Replica| to.post(&path("payments")).by(&who).key(&format!("pay{attempt}")).json(body.clone());
+            visit.payments.push(self.send(pay).await);
+        }
+        // The scarce units must come back, or the fight for them would end early.
+        if self.random.random_bool(if lines.iter().any(|line| line.0 == "SCARCE") { 0.97 } else { 0.3 }) {
+            visit.cancel = Some(self.send(|to| to.post(&path("cancel")).by_backend()).await);
+        }
+        visit
+    }
+
+    /// Retries under the same key on either replica, for a while. Some requests go to both replicas at once.
+    async fn send(&mut self, call: impl Fn(&Replica) -> Call) -> Outcome {
+        let replicas = self.stage.replicas(Side::Order);
+        let ask =
+            async |to: usize| tokio::time::timeout(GIVE_UP_AFTER, call(replicas[to]).attempt()).await.ok().flatten();
+        let mut in_doubt = false;
+        for _ in 0..self.random.random_range(1..=12) {
+            let to = self.random.random_range(0..2);
+            let answers = match self.random.random_bool(0.1) {
+                true => Vec::from(<[_; 2]>::from(tokio::join!(ask(0), ask(1)))),
+                false => vec![ask(to).await],
+            };
+            let outcomes = Vec::from_iter(answers.into_iter().map(outcome_of));
+            in_doubt |= outcomes.iter().any(|outcome| matches!(outcome, Outcome::Unknown));
+            let is_refused = outcomes.iter().any(|outcome| matches!(outcome, Outcome::Failed));
+            if let Some(ok) = outcomes.into_iter().find(|outcome| matches!(outcome, Outcome::Ok(_))) {
+                return ok;
+            } else if is_refused {
+                // An earlier copy that is stuck on its way may yet take effect.
+                return if in_doubt { Outcome::Unknown } else { Outcome::Failed };
+            }
+            tokio::time::sleep(RETRY_PAUSE).await;
+        }
+        Outcome::Unknown
+    }
+}
+
+fn outcome_of(answer: Option<Answer>) -> Outcome {
+    let Some(Answer { status, body, text, .. }) = answer else { return Outcome::Unknown };
+    match (status, body["code"].as_str().unwrap_or_default()) {
+        (200..300, _) | (409, "already_issued") => Outcome::Ok(body),
+        (503, "unavailable") | (409, "request_in_progress") => Outcome::Unknown,
+        (402 | 409 | 503, _) => Outcome::Failed,
+        _ => panic!("no fault excuses this answer: {text}"),
+    }
+}

@@ -1,0 +1,173 @@
+//! The faults. Each is undone before the next, and orders must settle again in between.
+
+use std::time::{Duration, Instant};
+
+use futures::future::join_all;
+use local_stack::Signal;
+use rand::{RngExt, SeedableRng, rngs::StdRng};
+use tokio::time::sleep;
+
+use super::{Side, Stage, check::Events};
+use crate::harness::{Link, Replica, Trap, id, items, until};
+
+#[derive(Debug, Clone, Copy)]
+pub enum Fault {
+    Killed(Side),
+    RolledOver(Side),
+    /// The replica with the relay's lease is stopped until the other has taken over.
+    RelayPaused(Side),
+    OffsetsReset(Side),
+    Network(Side, Link),
+    PostgresKilled,
+    KafkaKilled,
+    KafkaFrozen,
+    KafkaWiped,
+    LeaderKilled,
+    Provider(Trap),
+    ProviderKilled,
+}
+
+impl Fault {
+    /// All that need no cluster.
+    pub fn all() -> Vec<Self> {
+        use Fault::*;
+        let mut all = vec![PostgresKilled, KafkaKilled, KafkaFrozen, KafkaWiped, ProviderKilled];
+        all.extend([Trap::Slow(Duration::from_secs(3)), Trap::After, Trap::AnswerAfter(500)].map(Provider));
+        for side in [Side::Order, Side::Inventory] {
+            all.extend([Killed(side), RolledOver(side), RelayPaused(side), OffsetsReset(side)]);
+            for (after, silent) in [(false, false), (false, true), (true, false), (true, true)] {
+                all.push(Network(side, Link::FailsAtCommit { after, silent }));
+            }
+        }
+        all
+    }
+}
+
+pub struct Nemesis<'a> {
+    stage: &'a Stage,
+    random: StdRng,
+    /// Those that a wipe has taken from the topic.
+    pub events: Events,
+    pub slowest_failover: Duration,
+}
+
+impl<'a> Nemesis<'a> {
+    pub fn new(stage: &'a Stage, seed: u64) -> Self {
+        Self { stage, random: StdRng::seed_from_u64(seed), events: Events::default(), slowest_failover: Duration::ZERO }
+    }
+
+    pub async fn strike(&mut self, fault: Fault) {
+        let (stage, world) = (self.stage, &self.stage.world);
+        let (kafka, lasts) = (&world.servers.kafka, Duration::from_millis(self.random.random_range(500..2500)));
+        match fault {
+            Fault::Killed(side) => {
+                let (victim, started) = (self.random.random_range(0..2), Instant::now());
+                stage.replicas(side)[victim].kill().await;
+                self.orders_settle_on(stage.replicas(Side::Order)[1 - victim]).await;
+                self.slowest_failover = self.slowest_failover.max(started.elapsed());
+                stage.replicas(side)[victim].start().await;
+            }
+            Fault::RolledOver(side) => {
+                for replica in stage.replicas(side) {
+                    assert!(replica.end(Signal::SIGTERM).await.success());
+                    replica.start().await;
+                }
+            }
+            Fault::RelayPaused(side) => self.pause_the_relay(side).await,
+            Fault::OffsetsReset(side) => {
+                join_all(stage.replicas(side).map(|replica| replica.end(Signal::SIGTERM))).await;
+                match side {
+                    Side::Order => {
+                        world.topics.rewind("order", "inventory.reply").await;
+                        world.topics.rewind("order", "inventory.stock").await;
+                    }
+                    Side::Inventory => world.topics.rewind("inventory", "inventory.command").await,
+                }
+                join_all(stage.replicas(side).map(Replica::start)).await;
+            }
+            Fault::Network(side, link) => {
+                stage.networks[side as usize].set(link);
+                sleep(lasts / 3).await;
+                stage.networks[side as usize].set(Link::Up);
+            }
+            Fault::PostgresKilled => {
+                world.servers.postgres.kill().await.unwrap();
+                world.servers.postgres.restart().await.unwrap();
+            }
+            Fault::KafkaKilled => {
+                kafka.kill().await.unwrap();
+                kafka.restart().await.unwrap();
+            }
+            Fault::KafkaFrozen => {
+                kafka.freeze().unwrap();
+                // Sometimes longer than a record may wait for its acknowledgement.
+                sleep(lasts * 4).await;
+                kafka.thaw().unwrap();
+            }
+            Fault::KafkaWiped => {
+                // What was published is gone for good, so it is read first, at a moment when nothing more can come.
+                let signal = |signal| stage.replicas(Side::Order).map(|replica| replica.process().signal(signal));
+                signal(Signal::SIGSTOP);
+                self.events.read(world).await;
+                kafka.kill().await.unwrap();
+                signal(Signal::SIGCONT);
+                kafka.wipe().await.unwrap();
+            }
+            Fault::LeaderKilled => {
+                let leader = &stage.brokers[world.topics.leader("inventory.command").await as usize - 1];
+                leader.kill().await.unwrap();
+                self.orders_settle_on(&world.order).await;
+                leader.restart().await.unwrap();
+            }
+            Fault::Provider(trap) => {
+                stage.provider.trap("", trap, usize::MAX);
+                stage.provider.sprung(10).await;
+                stage.provider.clear();
+            }
+            Fault::ProviderKilled => {
+                stage.provider.sandbox.kill().await;
+                sleep(lasts).await;
+                stage.provider.sandbox.start().await;
+            }
+        }
+        self.orders_settle_on(&world.order).await;
+        // The next fault should meet the clients at full speed.
+        sleep(lasts).await;
+        for replica in [Side::Order, Side::Inventory].into_iter().flat_map(|side| stage.replicas(side)) {
+            replica.process().ensure_running().unwrap_or_else(|error| panic!("{error}"));
+        }
+    }
+
+    async fn pause_the_relay(&self, side: Side) {
+        let database = [&self.stage.world.order_db, &self.stage.world.inventory_db][side as usize];
+        let lease = async || -> (Option<String>, String) {
+            sqlx::query_as("SELECT holder::text, expires_at::text FROM relay_lease").fetch_one(database).await.unwrap()
+        };
+        // Which replica has the lease shows only by stopping it.
+        for replica in self.stage.replicas(side).into_iter().cycle() {
+            let (holder, _) = lease().await;
+            replica.process().signal(Signal::SIGSTOP);
+            // One renewal may already have been on its way.
+            for _ in 0..2 {
+                let before = lease().await;
+                until("the other replica has the lease", async || lease().await != before).await;
+            }
+            let has_moved = lease().await.0 != holder;
+            replica.process().signal(Signal::SIGCONT);
+            if has_moved {
+                return;
+            }
+        }
+    }
+
+    /// Enough of them to pass through every partition.
+    async fn orders_settle_on(&self, replica: &Replica) {
+        let probe = async |_| {
+            let place = replica.post("/v1/orders").by("probe").new_key().json(items(&[("PROBE", 1)]));
+            let path = format!("/v1/orders/{}", id(&place.persist().await.expect(201)));
+            let read = async || replica.get(&path).by("probe").wait().persist().await.expect(200);
+            until("orders settle again", async || read().await["status"] != "PENDING").await;
+        };
+        join_all((0..12).map(probe)).await;
+    }
+}

@@ -1,0 +1,31 @@
+//! Schemathesis makes requests from each OpenAPI document, valid and not, and holds the answers against it.
+
+use crate::harness::{World, python, token};
+
+const CHECKS: &str = "not_a_server_error,status_code_conformance,content_type_conformance,\
+                      response_headers_conformance,response_schema_conformance,negative_data_rejection,\
+                      missing_required_header,unsupported_method,ignored_auth";
+
+#[tokio::test]
+async fn no_request_gets_a_5xx_or_an_answer_that_the_document_does_not_describe() {
+    let (world, _provider) = World::with_payments(&[]).await;
+    let examples = std::env::var("FUZZ_EXAMPLES").unwrap_or("15".into());
+    for service in [&world.inventory, &world.order] {
+        let mut command = tokio::process::Command::from(python::command("schemathesis"));
+        command.args([
+            "run",
+            &format!("{}/openapi.json", service.url),
+            "--checks",
+            CHECKS,
+            "--max-examples",
+            &examples,
+        ]);
+        command.args(["--seed", "1", "--generation-database", "none", "--suppress-health-check", "all", "--no-color"]);
+        command.args(["--header", &format!("Authorization: Bearer {}", token("owner", &["admin"]))]);
+        let output = command.current_dir(&world.folder).kill_on_drop(true).output().await.unwrap();
+        let printed = String::from_utf8_lossy(&output.stdout);
+        println!("{printed}");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+    world.finish().await;
+}
