@@ -169,6 +169,18 @@ impl Buyer {
         if saga.order.hold_expires_at.is_none() {
             self.now = Timestamp::UNIX_EPOCH;
         }
+        // So would findings that come too late. One is forgotten only once the rules have been seen to ignore it.
+        for (n, attempt) in self.attempts.iter_mut().enumerate() {
+            let is_open = saga
+                .order
+                .payment
+                .as_ref()
+                .is_some_and(|last| last.payment_id == payment_id(n) && last.status.is_open());
+            for finding in [&mut attempt.answer, &mut attempt.looked_up].into_iter().filter(|_| !is_open) {
+                finding
+                    .take_if(|late| saga.clone().learn(payment_id(n), late.clone(), TIMING, self.now).change.is_none());
+            }
+        }
         effects.map_or(Vec::new(), |effects| effects.commands)
     }
 }
