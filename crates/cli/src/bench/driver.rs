@@ -47,6 +47,8 @@ pub struct Figures {
     pub p50_ms: f64,
     pub p99_ms: f64,
     pub max_ms: f64,
+    refused_p50_ms: f64,
+    refused_p99_ms: f64,
 }
 
 struct Sample {
@@ -75,11 +77,11 @@ pub async fn run(api: &Api, workload: &Arc<Workload>, load: Load, what: &'static
     let seconds = started.elapsed().max(load.duration).as_secs_f64();
 
     let those = |outcome| samples.iter().filter(move |sample| sample.outcome == outcome);
-    let mut latencies = Vec::from_iter(those(Outcome::Done).map(|sample| sample.latency_ms));
-    latencies.sort_unstable_by(f32::total_cmp);
-    let percentile = |percent: usize| {
-        latencies.get((latencies.len() * percent).div_ceil(100).saturating_sub(1)).map_or(0.0, |ms| f64::from(*ms))
-    };
+    let [latencies, refusals] = [Outcome::Done, Outcome::Refused].map(|outcome| {
+        let mut latencies = Vec::from_iter(those(outcome).map(|sample| sample.latency_ms));
+        latencies.sort_unstable_by(f32::total_cmp);
+        latencies
+    });
     let in_minute =
         |minute| those(Outcome::Done).filter(|sample| u64::from(sample.minute) == minute).count() as u64 / 60;
     Ok(Figures {
@@ -88,12 +90,18 @@ pub async fn run(api: &Api, workload: &Arc<Workload>, load: Load, what: &'static
         per_second: latencies.len() as f64 / seconds,
         per_second_by_minute: (0..load.duration.as_secs() / 60).map(in_minute).collect(),
         done: latencies.len() as u64,
-        refused: those(Outcome::Refused).count() as u64,
+        refused: refusals.len() as u64,
         unknown: those(Outcome::Unknown).count() as u64,
-        p50_ms: percentile(50),
-        p99_ms: percentile(99),
-        max_ms: percentile(100),
+        p50_ms: percentile(&latencies, 50),
+        p99_ms: percentile(&latencies, 99),
+        max_ms: percentile(&latencies, 100),
+        refused_p50_ms: percentile(&refusals, 50),
+        refused_p99_ms: percentile(&refusals, 99),
     })
+}
+
+fn percentile(sorted: &[f32], percent: usize) -> f64 {
+    sorted.get((sorted.len() * percent).div_ceil(100).saturating_sub(1)).map_or(0.0, |ms| f64::from(*ms))
 }
 
 async fn send(

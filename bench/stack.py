@@ -1,0 +1,106 @@
+"""A fresh `ordersaga up` for one measurement, and what Linux says about its processes."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+import urllib.request
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+BINARY = Path(__file__).resolve().parent.parent / "target/release/ordersaga"
+TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
+
+Figures = dict[str, Any]
+
+
+def descendants(pid: int) -> Iterator[Path]:
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        for child in listing.read_text().split():
+            yield Path("/proc", child)
+            yield from descendants(int(child))
+
+
+def part_of(process: Path) -> str:
+    name = (process / "comm").read_text().strip()
+    return (process / "cmdline").read_text().split("\0")[1] if name == "ordersaga" else name
+
+
+@dataclass
+class Stack:
+    pid: int
+    folder: Path
+
+    def bench(self, flags: str) -> list[Figures]:
+        command = [str(BINARY), "bench", "--json", "--data-dir", str(self.folder), *flags.split()]
+        runs: list[Figures] = json.loads(subprocess.check_output(command))["runs"]
+        return runs
+
+    def database_url(self, service: str) -> str:
+        return f"postgres://ordersaga@127.0.0.1:15432/ordersaga_{service}"
+
+    def with_password(self) -> dict[str, str]:
+        return {**os.environ, "PGPASSWORD": (self.folder / "postgres-password").read_text().strip()}
+
+    def sql(self, service: str, statement: str) -> str:
+        command = ["psql", "-XAtq", self.database_url(service), "-c", statement]
+        return subprocess.check_output(command, env=self.with_password(), text=True).strip()
+
+    def audit(self) -> Figures:
+        """Raises unless the books agree."""
+        urls = [f"--{service}-database-url={self.database_url(service)}" for service in ("order", "inventory")]
+        report: Figures = json.loads(
+            subprocess.check_output([str(BINARY), "audit", "--json", "--sole-sender", *urls], env=self.with_password())
+        )
+        return report
+
+    def order_metric(self, name: str) -> float:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open("http://127.0.0.1:8080/metrics") as page:
+            return sum(float(line.split()[-1]) for line in page.read().decode().splitlines() if line.startswith(name))
+
+    def cpu_ticks(self) -> Counter[str]:
+        ticks: Counter[str] = Counter()
+        for process in descendants(self.pid):
+            try:
+                # utime, stime, and the same for children that have ended.
+                ticks[part_of(process)] += sum(map(int, (process / "stat").read_text().rsplit(")")[-1].split()[11:15]))
+            except (FileNotFoundError, ProcessLookupError):
+                continue
+        return ticks
+
+    @contextmanager
+    def cores_used(self) -> Iterator[dict[str, float]]:
+        """The dictionary is filled when the block ends."""
+        shares: dict[str, float] = {}
+        before, started = self.cpu_ticks(), time.monotonic()
+        yield shares
+        ticks = (time.monotonic() - started) * TICKS_PER_SECOND
+        shares.update({part: round(used / ticks, 4) for part, used in (self.cpu_ticks() - before).items()})
+
+    def mebibytes(self, service: str, field: str = "VmHWM") -> int:
+        """VmHWM is the peak of resident memory, and VmRSS the present."""
+        process = next(process for process in descendants(self.pid) if part_of(process) == service)
+        line = next(line for line in (process / "status").read_text().splitlines() if line.startswith(field))
+        return int(line.split()[1]) // 1024
+
+
+@contextmanager
+def running(**settings: str) -> Iterator[Stack]:
+    # Not in /tmp, which may be memory, where a commit costs nothing.
+    with tempfile.TemporaryDirectory(dir="/var/tmp") as parent:
+        Path(parent).chmod(0o755)
+        folder = Path(parent, "data")
+        command = [str(BINARY), "up", "--data-dir", str(folder)]
+        environment = {**os.environ, "HOLD_TIME": "2h", **settings}
+        with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as up:
+            try:
+                if not any("ordersaga is up" in line for line in up.stdout or ()):
+                    raise SystemExit("the stack did not start")
+                yield Stack(up.pid, folder)
+            finally:
+                up.terminate()
