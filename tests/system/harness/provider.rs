@@ -157,8 +157,12 @@ async fn relay(
             client.request(method, format!("{sandbox}{uri}")).headers(headers).body(body).send().await.ok()?;
         Some((response.status(), response.bytes().await.ok()?))
     };
-    let answer = if let Some(Trap::Slow(_)) = trap { tokio::spawn(forward).await.unwrap() } else { forward.await };
-    traps.lock().unwrap().sprung += usize::from(trap.is_some());
+    let counted = async move {
+        let answer = forward.await;
+        traps.lock().unwrap().sprung += usize::from(trap.is_some());
+        answer
+    };
+    let answer = if let Some(Trap::Slow(_)) = trap { tokio::spawn(counted).await.unwrap() } else { counted.await };
     match trap {
         None | Some(Trap::Slow(_)) => answer.unwrap_or((StatusCode::BAD_GATEWAY, Bytes::new())),
         Some(Trap::Before | Trap::After) => std::future::pending().await,
