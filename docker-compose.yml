@@ -42,6 +42,7 @@ services:
       <<: *service-settings
       DATABASE_URL: postgres://ordersaga:${POSTGRES_PASSWORD:?}@order-db:5432/ordersaga
       LISTEN_ADDR: 0.0.0.0:8080
+      INVENTORY_URL: http://inventory:8081
       STRIPE_API_BASE: ${STRIPE_API_BASE:-https://api.stripe.com}
       STRIPE_SECRET_KEY: ${STRIPE_SECRET_KEY:-}
       STRIPE_WEBHOOK_SECRET: ${STRIPE_WEBHOOK_SECRET:-}

@@ -56,6 +56,8 @@ CREATE TABLE movements (
     CONSTRAINT commands_only_move_stock CHECK (reservation_id IS NULL OR available + held + sold = 0)
 );
 
+CREATE INDEX movements_by_reservation ON movements (reservation_id) WHERE reservation_id IS NOT NULL;
+
 -- Everything that the commands of a reservation have said. It is kept for good: it is why a replay changes nothing.
 CREATE TABLE reservations (
     reservation_id uuid PRIMARY KEY,

@@ -1,11 +1,13 @@
 //! The REST API of a running stack, for the commands that work through it.
 
 use std::{
+    fmt,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, bail, ensure};
+use platform::parse_http_url;
 use reqwest::{Method, StatusCode, Url};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
@@ -21,11 +23,11 @@ const RETRY_PAUSE: Duration = Duration::from_millis(200);
 #[command(next_help_heading = "The running stack")]
 pub struct Args {
     /// The order service; several replicas are separated by commas
-    #[arg(long, env = "ORDER_URL", default_value = "http://127.0.0.1:8080", value_delimiter = ',', value_parser = http_url)]
+    #[arg(long, env = "ORDER_URL", default_value = "http://127.0.0.1:8080", value_delimiter = ',', value_parser = parse_http_url)]
     order_url: Vec<Url>,
 
     /// The inventory service
-    #[arg(long, env = "INVENTORY_URL", default_value = "http://127.0.0.1:8081", value_delimiter = ',', value_parser = http_url)]
+    #[arg(long, env = "INVENTORY_URL", default_value = "http://127.0.0.1:8081", value_delimiter = ',', value_parser = parse_http_url)]
     inventory_url: Vec<Url>,
 
     /// An admin's token [default: one is signed, as `ordersaga token` does]
@@ -36,15 +38,16 @@ pub struct Args {
     signer: Signer,
 }
 
-fn http_url(text: &str) -> Result<Url, &'static str> {
-    let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or("write it like http://127.0.0.1:8080")
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Service {
     Order,
     Inventory,
+}
+
+impl fmt::Display for Service {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Order { "order" } else { "inventory" })
+    }
 }
 
 pub struct Api {
@@ -81,9 +84,9 @@ impl Api {
         };
         for &service in needed {
             let probes = api.replicas(service).iter().map(|url| api.client.get(joined(url, &["healthz"])).send());
-            let (name, url) = (format!("{service:?}").to_lowercase(), &api.replicas(service)[0]);
+            let url = &api.replicas(service)[0];
             futures::future::select_ok(probes.map(Box::pin)).await.with_context(|| {
-                format!("the {name} service does not answer at {url}. Start it, or set --{name}-url")
+                format!("the {service} service does not answer at {url}. Start it, or set --{service}-url")
             })?;
         }
         Ok(api)

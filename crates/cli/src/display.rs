@@ -1,5 +1,7 @@
 //! Tables and progress bars for the terminal.
 
+use std::io::{ErrorKind, Write};
+
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// On standard error, and only if that is a terminal.
@@ -23,4 +25,17 @@ pub fn table(rows: &[Vec<String>]) -> String {
         cells.collect::<String>() + "\n"
     };
     rows.iter().map(line).collect()
+}
+
+/// With control characters written out, so that they cannot steer the terminal.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// To standard output. A reader that has had enough, such as `head`, is no error.
+pub fn print(bytes: &[u8]) -> anyhow::Result<()> {
+    match std::io::stdout().write_all(bytes) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
 }

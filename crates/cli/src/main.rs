@@ -3,7 +3,9 @@
 mod api;
 mod audit;
 mod bench;
+mod dead_letters;
 mod display;
+mod options;
 mod rehearse;
 mod sandbox;
 mod token;
@@ -29,6 +31,12 @@ enum Command {
     Token(token::Args),
     /// Check that the books agree. Exits with 0 if they do, 1 if not, and 2 if it could not tell
     Audit(audit::Args),
+    /// Import or export options as CSV
+    #[command(subcommand)]
+    Options(options::Command),
+    /// List, replay or discard records that could not be handled
+    #[command(subcommand)]
+    DeadLetters(dead_letters::Command),
     /// Play a crowd of buyers against a running stack, with and without the waiting room
     Rehearse(rehearse::Args),
     /// Measure a running stack. It leaves its orders and options behind, so use one that is not for real
@@ -58,6 +66,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
             Command::SandboxPayments(settings) => sandbox::run(settings).await?,
             Command::Token(args) => token::run(args)?,
             Command::Audit(args) => return Ok(audit::run(args).await),
+            Command::Options(command) => options::run(command).await?,
+            Command::DeadLetters(command) => dead_letters::run(command).await?,
             Command::Bench(args) => bench::run(args).await?,
             Command::Rehearse(args) => return rehearse::run(args).await,
         }

@@ -26,6 +26,11 @@ impl Currency {
         str::from_utf8(&self.0).expect("a currency holds ASCII letters only")
     }
 
+    /// Those that ISO 4217 lists.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (1..1000).filter_map(|number| iso_currency::Currency::from_numeric(number)?.code().parse().ok())
+    }
+
     /// How many decimal places the minor unit has, if ISO 4217 lists this currency.
     pub fn decimals(&self) -> Option<u32> {
         iso_currency::Currency::from_code(self.as_str())?.exponent().map(u32::from)

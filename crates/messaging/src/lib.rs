@@ -14,6 +14,7 @@ mod kafka;
 pub mod outbox;
 pub mod processed;
 mod relay;
+pub mod spans;
 mod trace;
 
 pub use consumer::{Consumer, ConsumerStatus, Handler, Record, Refusal};

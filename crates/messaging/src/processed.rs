@@ -1,8 +1,11 @@
 //! Remembers which events a consumer has applied, in the transaction that applied them.
 
-use std::{collections::HashSet, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
-use contracts::EventId;
+use contracts::{EventId, Timestamp};
 use sqlx::PgConnection;
 
 use crate::Error;
@@ -20,6 +23,12 @@ pub async fn mark_new(
     let query = sqlx::query_scalar(
         "INSERT INTO processed_events (event_id) SELECT unnest($1::uuid[]) ON CONFLICT DO NOTHING RETURNING event_id",
     );
+    Ok(query.bind(events).fetch_all(connection).await?.into_iter().collect())
+}
+
+/// When each of `events` was processed, as far as that is still remembered.
+pub async fn times_of(connection: &mut PgConnection, events: &[EventId]) -> Result<HashMap<EventId, Timestamp>, Error> {
+    let query = sqlx::query_as("SELECT event_id, processed_at FROM processed_events WHERE event_id = ANY($1)");
     Ok(query.bind(events).fetch_all(connection).await?.into_iter().collect())
 }
 

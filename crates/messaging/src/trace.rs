@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use opentelemetry::trace::SpanBuilder;
+
+use crate::spans::Span;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Trace {
     pub trace_id: u128,
@@ -10,21 +14,27 @@ pub struct Trace {
 }
 
 impl Trace {
-    pub fn start() -> Self {
+    /// A trace for work that no request has caused.
+    pub fn start(cause: &'static str) -> Self {
+        Span::start(None, || SpanBuilder::from_name(cause)).trace
+    }
+
+    pub(crate) fn random() -> Self {
         Self { trace_id: rand::random_range(1..=u128::MAX), span_id: rand::random_range(1..=u64::MAX), sampled: true }
     }
 
     /// For housekeeping that is not worth recording.
     pub fn unsampled() -> Self {
-        Self { sampled: false, ..Self::start() }
+        Self { sampled: false, ..Self::random() }
     }
 
-    /// Continues the trace of a `traceparent` header, or starts one if that is missing or invalid.
-    pub fn continued(header: Option<&[u8]>) -> Self {
-        header.and_then(Self::parse).unwrap_or_else(Self::start)
+    /// As logs and tracing systems write it.
+    pub fn id(self) -> String {
+        format!("{:032x}", self.trace_id)
     }
 
-    fn parse(header: &[u8]) -> Option<Self> {
+    /// Reads a `traceparent` header.
+    pub fn parse(header: &[u8]) -> Option<Self> {
         let mut parts = str::from_utf8(header).ok()?.split('-');
         let mut number = |digits: usize| {
             let is_hex =
@@ -52,7 +62,7 @@ mod tests {
 
     #[test]
     fn a_valid_header_is_kept() {
-        assert_eq!(Trace::continued(Some(VALID.as_bytes())).to_string(), VALID);
+        assert_eq!(Trace::parse(VALID.as_bytes()).unwrap().to_string(), VALID);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 pub mod auth;
 mod batcher;
+mod dead_letters;
 mod health;
 pub mod http;
 pub mod idempotency;
@@ -14,7 +15,7 @@ pub use batcher::{BatchWork, Batcher};
 use chrono::SubsecRound;
 use contracts::Timestamp;
 pub use service::Service;
-pub use settings::{Settings, parse_duration};
+pub use settings::{Settings, parse_duration, parse_http_url};
 pub use workers::{Pass, Workers, shutdown_signal};
 
 /// The present, as precise as PostgreSQL stores it, so that a time reads back as it was first answered.

@@ -16,7 +16,12 @@ use sqlx::{migrate::Migrator, postgres::PgConnectOptions};
 use tokio::net::TcpListener;
 use utoipa_axum::router::OpenApiRouter;
 
-use crate::{Pass, Settings, Workers, auth::Verifier, health, http, idempotency, telemetry};
+use crate::{
+    Pass, Settings, Workers,
+    auth::Verifier,
+    dead_letters::{self, Letters},
+    health, http, idempotency, telemetry,
+};
 
 const PRUNE_BATCH: usize = 5000;
 
@@ -31,6 +36,8 @@ pub struct Service {
     listener: TcpListener,
     metrics: PrometheusHandle,
     consumers: Vec<Arc<ConsumerStatus>>,
+    letters: Letters,
+    span_export: Option<telemetry::SpanExport>,
     shutdown: Pin<Box<dyn Future<Output = ()>>>,
 }
 
@@ -43,6 +50,7 @@ impl Service {
         migrations: Migrator,
     ) -> anyhow::Result<Self> {
         telemetry::start_logs(&settings.telemetry).context("LOG_LEVEL is not valid")?;
+        let span_export = telemetry::export_spans(name, &settings.telemetry)?;
         let verifier = Verifier::new(&settings.auth)?;
         let kafka = Kafka::new(settings.kafka.clone(), &Topic::ALL)?;
         let listener = http::listen(address)
@@ -59,6 +67,8 @@ impl Service {
             workers: Workers::default(),
             metrics: telemetry::start_metrics()?,
             consumers: Vec::new(),
+            letters: Letters { database: database.clone(), consumers: Vec::new() },
+            span_export,
             shutdown: Box::pin(crate::shutdown_signal()?),
             database,
             settings,
@@ -72,9 +82,11 @@ impl Service {
     /// Consumes `topics` in the group named after this service.
     pub fn consume(&mut self, topics: &[Topic], handler: impl Handler) {
         let (database, kafka) = (self.database.clone(), self.kafka.clone());
-        let consumer = Consumer::new(database, kafka, self.name, topics, handler, self.settings.max_batch);
+        let consumer = Arc::new(Consumer::new(database, kafka, self.name, topics, handler, self.settings.max_batch));
         self.consumers.push(consumer.status());
-        self.workers.spawn("consumer", consumer.run(self.workers.draining.clone()));
+        self.letters.consumers.push(consumer.clone());
+        let draining = self.workers.draining.clone();
+        self.workers.spawn("consumer", async move { consumer.run(draining).await });
     }
 
     /// Serves `api` until a signal arrives or a worker dies.
@@ -98,8 +110,8 @@ impl Service {
             draining: workers.draining.clone(),
             backlog: Mutex::new(None),
         });
-        let router =
-            http::router(name, api.merge(health::routes().with_state(monitor.clone())), self.verifier, &settings)?;
+        let api = api.merge(dead_letters::routes(self.letters)).merge(health::routes().with_state(monitor.clone()));
+        let router = http::router(name, api, self.verifier, &settings)?;
         monitor.observe().await?;
         workers.every("monitor", Duration::from_secs(1), monitor, |monitor| async move { monitor.observe().await });
 
@@ -109,6 +121,10 @@ impl Service {
             http::serve(self.listener, router, draining).await;
             stopped.cancel();
         });
-        workers.supervise(self.shutdown).await
+        let outcome = workers.supervise(self.shutdown).await;
+        if let Some(export) = self.span_export {
+            export.finish().await;
+        }
+        outcome
     }
 }

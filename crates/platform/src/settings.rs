@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use messaging::KafkaSettings;
+use reqwest::Url;
 use secrecy::SecretString;
 
 use crate::{auth::AuthSettings, telemetry::TelemetrySettings};
@@ -53,4 +54,9 @@ pub fn parse_duration(text: &str) -> Result<Duration, String> {
         Ok(_) => Err("a duration must be from 1ms to 10 years".into()),
         Err(error) => Err(format!("{error}; write it like 500ms, 30s or 15m")),
     }
+}
+
+pub fn parse_http_url(text: &str) -> Result<Url, &'static str> {
+    let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or("write it like http://127.0.0.1:8080")
 }

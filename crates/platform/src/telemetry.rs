@@ -1,8 +1,12 @@
-//! Logs and metrics.
+//! Logs, metrics and traces.
 
-use std::io::IsTerminal;
+use std::{io::IsTerminal, time::Duration};
 
+use anyhow::Context;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
+use opentelemetry::KeyValue;
+use opentelemetry_otlp::{SpanExporter, WithExportConfig};
+use opentelemetry_sdk::{Resource, trace::SdkTracerProvider};
 use tracing_subscriber::EnvFilter;
 
 const SECONDS_BUCKETS: &[f64] = &[0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0];
@@ -17,6 +21,9 @@ pub struct TelemetrySettings {
     /// [default: text on a terminal, else json]
     #[arg(long, env = "LOG_FORMAT", ignore_case = true)]
     pub log_format: Option<LogFormat>,
+    /// An OTLP/HTTP receiver for traces, such as http://127.0.0.1:4318 [default: none are exported]
+    #[arg(long, env = "OTEL_EXPORTER_OTLP_ENDPOINT", hide_env_values = true)]
+    pub otel_exporter_otlp_endpoint: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -39,5 +46,38 @@ pub fn start_logs(settings: &TelemetrySettings) -> anyhow::Result<()> {
 }
 
 pub(crate) fn start_metrics() -> anyhow::Result<PrometheusHandle> {
-    Ok(PrometheusBuilder::new().set_buckets(SECONDS_BUCKETS)?.install_recorder()?)
+    let handle = PrometheusBuilder::new().set_buckets(SECONDS_BUCKETS)?.install_recorder()?;
+    // Prometheus sees no increase in a counter that first appears above zero.
+    for name in ["ordersaga_relay_failures_total", "ordersaga_consumer_retries_total"] {
+        metrics::counter!(name).absolute(0);
+    }
+    Ok(handle)
+}
+
+/// Spans go out from a thread of their own, and are dropped if the receiver cannot keep up.
+pub(crate) struct SpanExport(SdkTracerProvider);
+
+/// The SDK reads the other `OTEL_` variables itself, such as those for the sampler and for headers.
+pub(crate) fn export_spans(service: &'static str, settings: &TelemetrySettings) -> anyhow::Result<Option<SpanExport>> {
+    let Some(base) = settings.otel_exporter_otlp_endpoint.as_deref().filter(|base| !base.is_empty()) else {
+        return Ok(None);
+    };
+    let endpoint = crate::parse_http_url(&format!("{}/v1/traces", base.trim_end_matches('/')))
+        .ok()
+        .context("OTEL_EXPORTER_OTLP_ENDPOINT must be written like http://127.0.0.1:4318")?;
+    let exporter = SpanExporter::builder().with_http().with_endpoint(endpoint).build()?;
+    let version = KeyValue::new("service.version", env!("CARGO_PKG_VERSION"));
+    let resource = Resource::builder().with_service_name(service).with_attribute(version).build();
+    let provider = SdkTracerProvider::builder().with_batch_exporter(exporter).with_resource(resource).build();
+    opentelemetry::global::set_tracer_provider(provider.clone());
+    messaging::spans::export_to(opentelemetry::global::tracer("ordersaga"));
+    Ok(Some(SpanExport(provider)))
+}
+
+impl SpanExport {
+    /// Sends what is waiting.
+    pub async fn finish(self) {
+        let _lost_if_late =
+            tokio::task::spawn_blocking(move || self.0.shutdown_with_timeout(Duration::from_secs(1))).await;
+    }
 }

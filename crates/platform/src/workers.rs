@@ -62,6 +62,7 @@ impl Workers {
         S: Clone + Send + 'static,
         F: Future<Output = Result<Pass, messaging::Error>> + Send,
     {
+        metrics::counter!("ordersaga_worker_failures_total", "worker" => name).absolute(0);
         self.spawn_until_stopped(name, async move {
             loop {
                 match messaging::bounded(pass(state.clone())).await {

@@ -28,6 +28,8 @@ pub struct Settings {
 
     #[command(flatten)]
     pub payments: payments::PaymentSettings,
+    #[command(flatten)]
+    pub console: console::Settings,
 }
 
 /// What handlers and workers share.
@@ -60,6 +62,7 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
     let api = orders::start(&shop, workers)
         .merge(payments::start(&shop, settings.payments, workers)?)
         .merge(coupons::start(&shop, workers))
-        .merge(sales);
+        .merge(sales)
+        .merge(console::routes(&settings.console)?.into());
     service.run(api).await
 }

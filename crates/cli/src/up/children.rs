@@ -41,6 +41,12 @@ impl Plan {
         Ok(Self { command, port, settings })
     }
 
+    /// For the order service.
+    pub(super) fn with_pages(mut self, inventory_port: u16) -> Self {
+        self.settings.extend([("INVENTORY_URL", local_url(inventory_port)), ("SAMPLE_SHOP", "true".into())]);
+        self
+    }
+
     /// The payment sandbox, with the order service pointed at it, whatever provider the environment names.
     pub(super) fn sandbox_for(order: &mut Self, port: u16, folder: &DataFolder) -> anyhow::Result<Self> {
         let mut settings = vec![

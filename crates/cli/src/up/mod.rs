@@ -64,13 +64,14 @@ impl Stack {
 
         progress.say("Starting the services");
         let inventory = Plan::service("inventory", args.inventory_port, servers, &secret).await?;
-        let mut order = Plan::service("order", args.order_port, servers, &secret).await?;
+        let mut order =
+            Plan::service("order", args.order_port, servers, &secret).await?.with_pages(args.inventory_port);
         for plan in [Plan::sandbox_for(&mut order, args.sandbox_port, &folder)?, inventory, order] {
             self.children.spawn(plan, &folder)?;
         }
         let client = local_client()?;
         self.children.wait_until_ready(&client).await?;
-        samples::add_missing(&client, args.inventory_port, &secret).await.context("cannot add the sample options")?;
+        samples::add_missing(&client, args, &secret).await.context("cannot add the sample options")?;
 
         progress.hide_spinner();
         let welcome = welcome::text(args, &folder, &servers.kafka.brokers(), &secret)?;

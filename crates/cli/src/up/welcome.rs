@@ -13,6 +13,7 @@ const TOKEN_LIFETIME: Duration = Duration::from_secs(24 * 60 * 60);
 /// The commands, and nothing else, are indented by four spaces. They hold no comments, which zsh refuses when pasted.
 pub(super) fn text(args: &Args, folder: &DataFolder, brokers: &str, secret: &SecretString) -> anyhow::Result<String> {
     let token = platform::auth::sign(secret, "alice", &[], TOKEN_LIFETIME)?;
+    let admin_token = platform::auth::sign(secret, "owner", &["admin"], TOKEN_LIFETIME)?;
     let (order, inventory) = (local_url(args.order_port), local_url(args.inventory_port));
     let sandbox = local_url(args.sandbox_port);
     let (postgres_port, data, logs) = (args.postgres_port, folder.path().display(), folder.logs());
@@ -27,8 +28,8 @@ pub(super) fn text(args: &Args, folder: &DataFolder, brokers: &str, secret: &Sec
         r#"
 ordersaga is up.
 
-  Order service      {order}  (API: /openapi.json)
-  Inventory service  {inventory}  (API: /openapi.json)
+  Order service      {order}  (API: /docs)
+  Inventory service  {inventory}  (API: /docs)
   Payment sandbox    {sandbox}  (pay with "pm_card_visa")
   Kafka              {brokers}
   PostgreSQL         127.0.0.1:{postgres_port}
@@ -36,7 +37,15 @@ ordersaga is up.
   Logs               {logs}
   Sample options     {options}
 
-In another terminal, place an order as the buyer alice and see the stock held:
+Open the console, as an admin:
+
+  {order}/console/#token={admin_token}
+
+Open the sample shop, as the buyer alice:
+
+  {order}/shop/#token={token}
+
+Or, in another terminal, place an order as the buyer alice and see the stock held:
 
     AUTH='Authorization: Bearer {token}'
     ORDER=$(curl -sS {order}/v1/orders -H "$AUTH" -H "Idempotency-Key: try-$(date +%s)" \
@@ -50,7 +59,7 @@ Cancel it, and a moment later the stock is back:
     curl -sS -w '\n' -X POST "{order}/v1/orders/$ORDER_ID/cancel" -H "$AUTH"
     sleep 1; curl -sS -w '\n' {inventory}/v1/options/{FEATURED} -H "$AUTH"
 
-That token lasts a day. `ordersaga token{data_flag} --customer ID [--scope admin]` prints others.
+These tokens last a day. `ordersaga token{data_flag} --customer ID [--scope admin]` prints others.
 {caution}Ctrl-C stops everything and keeps the data.
 "#
     ))

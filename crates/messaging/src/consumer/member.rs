@@ -171,5 +171,5 @@ fn trace_of(message: &BorrowedMessage<'_>) -> Trace {
     let header = catch_unwind(AssertUnwindSafe(|| {
         message.headers()?.iter().find(|header| header.key == "traceparent").and_then(|header| header.value)
     }));
-    Trace::continued(header.ok().flatten())
+    header.ok().flatten().and_then(Trace::parse).unwrap_or_else(|| Trace::start("record without a trace"))
 }

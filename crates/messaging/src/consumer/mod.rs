@@ -10,12 +10,18 @@ mod status;
 use std::{sync::Arc, time::Duration};
 
 use contracts::{InvalidMessage, Topic};
+use futures::future::BoxFuture;
+use opentelemetry::trace::SpanKind;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use self::member::Member;
 pub use self::status::ConsumerStatus;
-use crate::{Database, Error, Fault, Kafka, Trace, Transaction};
+use crate::{
+    Database, Error, Fault, Kafka, Trace, Transaction, bounded,
+    dead_letters::{self, Replay, Replayed},
+    spans,
+};
 
 const FIRST_RETRY: Duration = Duration::from_millis(50);
 const SLOWEST_RETRY: Duration = Duration::from_secs(1);
@@ -72,7 +78,7 @@ impl<H: Handler> Consumer<H> {
     }
 
     /// Consumes until `stop`, then leaves the group so that another replica takes over at once.
-    pub async fn run(self, stop: CancellationToken) {
+    pub async fn run(&self, stop: CancellationToken) {
         let join = || Member::join(&self.kafka, &self.group, &self.topics, self.status.clone());
         while let Some(joined) = stop.run_until_cancelled(join()).await {
             match joined {
@@ -90,7 +96,12 @@ impl<H: Handler> Consumer<H> {
 
     async fn consume(&self, member: &mut Member) -> Result<std::convert::Infallible, member::Trouble> {
         loop {
-            let records = member.next_batch(self.max_batch).await?;
+            let mut records = member.next_batch(self.max_batch).await?;
+            let mut spans = spans::Batch::new("process batch", records.len());
+            for Record { trace, topic, key, .. } in &mut records {
+                let describe = || spans::of_record(SpanKind::Consumer, topic.name, key.as_deref().unwrap_or_default());
+                *trace = spans.join(*trace, describe);
+            }
             let mut delay = FIRST_RETRY;
             while let Err(error) = batch::handle(&self.database, &self.handler, &records).await {
                 tracing::warn!(%error, "cannot apply a batch; trying again");
@@ -106,5 +117,22 @@ impl<H: Handler> Consumer<H> {
             member.mark_done(&records)?;
             metrics::counter!("ordersaga_consumer_records_total").increment(records.len() as u64);
         }
+    }
+}
+
+impl<H: Handler> Replay for Consumer<H> {
+    fn replay(&self, number: i64) -> BoxFuture<'_, Result<Replayed, Error>> {
+        Box::pin(bounded(async move {
+            let mut tx = self.database.begin().await?;
+            let Some(record) = dead_letters::take(&mut tx, number, &self.topics).await? else {
+                return Ok(Replayed::NotFound);
+            };
+            match batch::apply(&mut tx, &self.handler, &[record]).await.map(|mut dead| dead.pop()) {
+                Ok(None) => tx.commit().await.map(|()| Replayed::Applied),
+                Ok(Some((_, reason))) => Ok(Replayed::Refused(reason)),
+                Err(error) if error.fault() == Fault::Data => Ok(Replayed::Refused(error.to_string())),
+                Err(error) => Err(error),
+            }
+        }))
     }
 }

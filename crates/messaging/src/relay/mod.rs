@@ -9,12 +9,13 @@ mod store;
 
 use std::time::Duration;
 
+use opentelemetry::trace::SpanKind;
 use tokio::time::{Instant, sleep};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use uuid::Uuid;
 
 use self::publisher::Publisher;
-use crate::{Database, Doorbell, Doorbells, Error, Kafka, bounded};
+use crate::{Database, Doorbell, Doorbells, Error, Kafka, Trace, bounded, spans};
 
 const LEASE: Duration = Duration::from_secs(5);
 const LEASE_CHECK: Duration = Duration::from_secs(1);
@@ -114,8 +115,10 @@ impl Relay {
     /// Deals with the oldest rows, and returns how many there were.
     async fn pass(&mut self) -> Result<usize, Failure> {
         self.publisher.connect().await?;
-        let rows = bounded(store::oldest(&self.database, self.max_batch)).await?;
+        let mut rows = bounded(store::oldest(&self.database, self.max_batch)).await?;
+        let spans = start_spans(&mut rows);
         let report = self.publisher.publish(&rows).await;
+        drop(spans);
         bounded(store::delete(&self.database, &report.acknowledged)).await?;
         bounded(store::park(&self.database, &report.parked)).await?;
         metrics::counter!("ordersaga_relay_published_total").increment(report.acknowledged.len() as u64);
@@ -135,4 +138,16 @@ impl Relay {
             })));
         }
     }
+}
+
+/// Each record then names its own span as the parent of whatever consumes it.
+fn start_spans(rows: &mut [store::Row]) -> spans::Batch {
+    let mut batch = spans::Batch::new("send batch", rows.len());
+    for row in rows.iter_mut().filter(|_| spans::are_exported()) {
+        if let Some(parent) = Trace::parse(row.traceparent.as_bytes()) {
+            let describe = || spans::of_record(SpanKind::Producer, &row.topic, row.key.as_bytes());
+            row.traceparent = batch.join(parent, describe).to_string();
+        }
+    }
+    batch
 }

@@ -112,14 +112,14 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
     }
 }
 
-/// The request's `traceparent`, or a new trace.
+/// The request's span, in the trace of its `traceparent` or in a new one.
 pub struct Traced(pub Trace);
 
 impl<S: Sync> FromRequestParts<S> for Traced {
     type Rejection = Infallible;
 
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Infallible> {
-        Ok(Self(Trace::continued(parts.headers.get("traceparent").map(|value| value.as_bytes()))))
+    async fn from_request_parts(_: &mut Parts, _: &S) -> Result<Self, Infallible> {
+        Ok(Self(super::guard::current_trace().unwrap_or_else(Trace::unsampled)))
     }
 }
 

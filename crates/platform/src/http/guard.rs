@@ -1,4 +1,4 @@
-//! Stands in front of every route: limits the requests in progress and their time, and counts them.
+//! Stands in front of every route: limits the requests in progress and their time, and counts and traces them.
 
 use std::{sync::Arc, time::Duration};
 
@@ -6,6 +6,11 @@ use axum::{
     extract::{MatchedPath, Request, State},
     middleware::Next,
     response::{IntoResponse, Response},
+};
+use messaging::{Trace, spans::Span};
+use opentelemetry::{
+    KeyValue,
+    trace::{SpanBuilder, SpanKind},
 };
 use tokio::{
     sync::Semaphore,
@@ -17,6 +22,15 @@ use crate::auth::Verifier;
 
 /// The longest `Prefer: wait`, and time for the work before it.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(45);
+
+tokio::task_local! {
+    static TRACE: Trace;
+}
+
+/// That of the request which this task is serving.
+pub fn current_trace() -> Option<Trace> {
+    TRACE.try_get().ok()
+}
 
 pub struct Guard {
     verifier: Arc<Verifier>,
@@ -41,12 +55,23 @@ pub async fn guard(State(guard): State<Arc<Guard>>, mut request: Request, next: 
     let method =
         ["GET", "POST", "PUT", "DELETE"].into_iter().find(|known| request.method() == known).unwrap_or("other");
     request.extensions_mut().insert(guard.verifier.clone());
+    let parent = request.headers().get("traceparent").and_then(|value| Trace::parse(value.as_bytes()));
+    let mut span = Span::start(parent, || {
+        SpanBuilder::from_name(format!("{method} {}", route.as_str())).with_kind(SpanKind::Server).with_attributes([
+            KeyValue::new("http.request.method", method),
+            KeyValue::new("http.route", route.as_str().to_owned()),
+        ])
+    });
     let response = match guard.in_progress.try_acquire() {
-        Ok(_place) => {
-            timeout(REQUEST_TIMEOUT, next.run(request)).await.unwrap_or_else(|_| Problem::unavailable().into_response())
-        }
+        Ok(_place) => timeout(REQUEST_TIMEOUT, TRACE.scope(span.trace, next.run(request)))
+            .await
+            .unwrap_or_else(|_| Problem::unavailable().into_response()),
         Err(_) => Problem::overloaded().into_response(),
     };
+    span.set(KeyValue::new("http.response.status_code", i64::from(response.status().as_u16())));
+    if response.status().is_server_error() {
+        span.fail("the request was not served");
+    }
     let (route, status) = (route.as_str().to_owned(), response.status().as_str().to_owned());
     metrics::histogram!("ordersaga_http_request_seconds", "method" => method, "route" => route, "status" => status)
         .record(started.elapsed());

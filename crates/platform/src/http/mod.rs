@@ -1,5 +1,6 @@
-//! What all routes share: errors, extractors, paging, limits and the OpenAPI document.
+//! What all routes share: errors, extractors, paging, limits and the documents that describe them.
 
+mod asyncapi;
 mod extract;
 mod fields;
 mod guard;
@@ -24,6 +25,7 @@ pub use page::{Limit, Page, Paging};
 pub use problem::{Problem, last_turned_away};
 pub use server::{listen, serve};
 use utoipa_axum::router::OpenApiRouter;
+use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use crate::{Settings, auth::Verifier};
 
@@ -34,9 +36,15 @@ pub(crate) fn router(
     settings: &Settings,
 ) -> anyhow::Result<Router> {
     let (router, document) = api.split_for_parts();
-    let document = Bytes::from(openapi::complete(name, document).to_pretty_json()?);
+    let serve = |json: String| {
+        let bytes = Bytes::from(json);
+        get(async || ([(CONTENT_TYPE, "application/json")], bytes))
+    };
     Ok(router
-        .route("/openapi.json", get(async || ([(CONTENT_TYPE, "application/json")], document)))
+        .route("/openapi.json", serve(openapi::complete(name, document).to_pretty_json()?))
+        .route("/asyncapi.json", serve(format!("{:#}", asyncapi::document(&settings.kafka.topic_prefix))))
+        // Its default is to show a badge from another site.
+        .merge(SwaggerUi::new("/docs").config(Config::from("/openapi.json").validator_url("none")))
         .fallback(async || Problem::new(StatusCode::NOT_FOUND, "not_found", "There is no such route."))
         .method_not_allowed_fallback(async || {
             Problem::new(StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed", "This route does not take that method.")

@@ -10,7 +10,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use contracts::Timestamp;
-use messaging::Fault;
+use messaging::{Fault, Trace};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
@@ -83,7 +83,7 @@ impl Problem {
 
     /// Logs `cause`, which the client is not shown.
     pub fn internal(cause: impl std::fmt::Display) -> Self {
-        tracing::error!(%cause, "a request failed");
+        tracing::error!(%cause, trace_id = super::guard::current_trace().map(Trace::id), "a request failed");
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "internal_error", "The service failed. Its log has the cause.")
     }
 

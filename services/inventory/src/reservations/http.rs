@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use chrono::NaiveDate;
-use contracts::{Money, OptionId, OrderId, Quantity, Reason, ReservationId};
-use messaging::bounded;
+use contracts::{EventId, Money, OptionId, OrderId, Quantity, Reason, ReservationId, Timestamp};
+use messaging::{bounded, processed};
 use platform::{
     auth::Admin,
     http::{Json, Path, Problem},
@@ -15,7 +15,10 @@ use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{rules, store};
-use crate::Inventory;
+use crate::{
+    Inventory,
+    stock::store::{StoredMovement, movements_of},
+};
 
 pub(crate) fn routes() -> OpenApiRouter<Arc<Inventory>> {
     OpenApiRouter::new().routes(routes!(get_reservation))
@@ -41,6 +44,30 @@ struct Reservation {
     status: ReservationStatus,
     reason: Option<Reason>,
     items: Vec<ReservationLine>,
+    replies: Vec<GivenReply>,
+    movements: Vec<StoredMovement>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct GivenReply {
+    r#type: &'static str,
+    command_id: EventId,
+    /// When it was first given. Null after `PROCESSED_EVENTS_TTL`.
+    #[schema(value_type = Option<String>, format = DateTime)]
+    given_at: Option<Timestamp>,
+}
+
+/// A commit's id is not stored, so it is taken to be the one that the contract gives it.
+fn replies_of(reservation: &rules::Reservation) -> Vec<GivenReply> {
+    let verdict = if reservation.rejected_for.is_some() { "ORDER_REJECTED" } else { "ORDER_APPROVED" };
+    let commit = reservation.order_id.filter(|_| reservation.committed).map(EventId::commit);
+    let restores = reservation.lines.iter().flat_map(|line| &line.restores);
+    (reservation.deduct_id.map(|id| (verdict, id)).into_iter())
+        .chain(commit.map(|id| ("STOCK_COMMITTED", id)))
+        .chain(restores.map(|(id, _)| ("STOCK_RESTORED", *id)))
+        .map(|(r#type, command_id)| GivenReply { r#type, command_id, given_at: None })
+        .collect()
 }
 
 #[derive(Serialize, ToSchema)]
@@ -58,8 +85,8 @@ struct ReservationLine {
     sold: i64,
 }
 
-impl From<rules::Reservation> for Reservation {
-    fn from(reservation: rules::Reservation) -> Self {
+impl Reservation {
+    fn new(reservation: rules::Reservation, replies: Vec<GivenReply>, movements: Vec<StoredMovement>) -> Self {
         let rules::Reservation { reservation_id, order_id, deduct_id, rejected_for, committed, lines } = reservation;
         let status = match (deduct_id, rejected_for) {
             (None, _) => ReservationStatus::AwaitingOrder,
@@ -78,11 +105,19 @@ impl From<rules::Reservation> for Reservation {
             unit_price: line.unit_price,
             taken: line.taken,
         };
-        Self { reservation_id, order_id, status, reason: rejected_for, items: lines.into_iter().map(item).collect() }
+        Self {
+            reservation_id,
+            order_id,
+            status,
+            reason: rejected_for,
+            items: lines.into_iter().map(item).collect(),
+            replies,
+            movements,
+        }
     }
 }
 
-/// Read what a reservation holds
+/// Read what a reservation holds, and how it came to
 #[utoipa::path(
     get, path = "/v1/reservations/{reservationId}", tag = "reservations", params(("reservationId" = ReservationId, Path)),
     responses((status = 200, description = "The reservation", body = Reservation))
@@ -92,6 +127,14 @@ async fn get_reservation(
     _: Admin,
     Path(id): Path<ReservationId>,
 ) -> Result<Json<Reservation>, Problem> {
-    let found = bounded(async { store::find(&mut *inventory.database.connection().await?, id).await }).await?;
-    Ok(Json(found.ok_or_else(|| Problem::not_found("reservation"))?.into()))
+    bounded(async {
+        let mut connection = inventory.database.connection().await?;
+        let found = store::find(&mut connection, id).await?.ok_or_else(|| Problem::not_found("reservation"))?;
+        let mut replies = replies_of(&found);
+        let commands = Vec::from_iter(replies.iter().map(|reply| reply.command_id));
+        let times = processed::times_of(&mut connection, &commands).await?;
+        replies.iter_mut().for_each(|reply| reply.given_at = times.get(&reply.command_id).copied());
+        Ok(Json(Reservation::new(found, replies, movements_of(&mut connection, id).await?)))
+    })
+    .await
 }

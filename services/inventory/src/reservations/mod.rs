@@ -68,7 +68,7 @@ impl Handler for Commands {
         store::insert(tx, &new, now).await?;
         store::update(tx, &known, now).await?;
         processed::unmark(tx, &Vec::from_iter(unseen)).await?;
-        let trace = commands.last().map_or_else(Trace::start, |(_, trace)| *trace);
+        let trace = commands.last().map_or_else(Trace::unsampled, |(_, trace)| *trace);
         stock::save(&self.0, tx, shelves.values(), &mut messages, trace, now).await?;
         outbox::append(tx, messages).await?;
         Ok(refusals)

@@ -17,7 +17,7 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{
     Adjust, day_asked, load_day,
-    rules::{Adjustment, Counts, MAX_STOCK, Origin, Shelf},
+    rules::{Adjustment, Counts, MAX_NAME_CHARACTERS, MAX_STOCK, Origin, Shelf},
     store::{self, StoredMovement},
 };
 use crate::Inventory;
@@ -117,7 +117,7 @@ async fn put_option(
     });
     let wanted = Shelf {
         option_id,
-        name: checked_text("name", body.name, 200)?,
+        name: checked_text("name", body.name, MAX_NAME_CHARACTERS)?,
         price: body.price.checked("price")?,
         daily: daily.transpose()?,
         version: 0,
@@ -181,11 +181,13 @@ async fn list_options(
     .await
 }
 
-/// Either `delta`, or `available` with `expectedAvailable`.
+/// One of `delta`, `total`, or `available` with `expectedAvailable`.
 #[derive(Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct AdjustStock {
     delta: Option<i64>,
+    /// What available, held and sold are to add up to.
+    total: Option<i64>,
     available: Option<i64>,
     /// What you saw. If a sale has changed it since, nothing is done.
     expected_available: Option<i64>,
@@ -214,16 +216,19 @@ async fn adjust_stock(
     Json(body): Json<AdjustStock>,
 ) -> Result<(StatusCode, Replayed, Json<StockOption>), Problem> {
     let intent = Intent::new(admin.customer().clone(), key, &("adjust", &option_id, &body))?;
-    let adjustment = match (body.delta, body.available, body.expected_available) {
-        (Some(delta), None, None) if delta != 0 && (-MAX_STOCK..=MAX_STOCK).contains(&delta) => Adjustment::By(delta),
-        (Some(_), None, None) => {
+    let adjustment = match (body.delta, body.total, body.available, body.expected_available) {
+        (Some(delta), None, None, None) if delta != 0 && (-MAX_STOCK..=MAX_STOCK).contains(&delta) => {
+            Adjustment::By(delta)
+        }
+        (Some(_), None, None, None) => {
             return Err(Problem::invalid(format!("delta must be within ±{MAX_STOCK}, and not 0.")));
         }
-        (None, Some(available), Some(expected)) => Adjustment::To {
+        (None, Some(total), None, None) => Adjustment::Total(checked_stock("total", total)?),
+        (None, None, Some(available), Some(expected)) => Adjustment::To {
             available: checked_stock("available", available)?,
             expected: checked_stock("expectedAvailable", expected)?,
         },
-        _ => return Err(Problem::invalid("Give either delta, or available with expectedAvailable.")),
+        _ => return Err(Problem::invalid("Give one of delta, total, or available with expectedAvailable.")),
     };
     let origin =
         Origin::Admin { actor: admin.subject.to_string(), reason: Some(checked_text("reason", body.reason, 500)?) };

@@ -7,6 +7,7 @@ use contracts::{Daily, EventId, Money, OptionId, ReservationId, StockLevel, Time
 
 /// The most that one bucket may be given.
 pub const MAX_STOCK: i64 = 1_000_000_000_000;
+pub const MAX_NAME_CHARACTERS: usize = 200;
 
 /// Which bucket of an option: a local date for daily stock, `None` for plain stock.
 pub type Day = Option<NaiveDate>;
@@ -73,7 +74,12 @@ pub struct Movement {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Adjustment {
     By(i64),
-    To { available: i64, expected: i64 },
+    To {
+        available: i64,
+        expected: i64,
+    },
+    /// Of available, held and sold together, which no sale changes.
+    Total(i64),
 }
 
 /// Why an adjustment was not made. Each holds what is available now.
@@ -138,6 +144,7 @@ impl Shelf {
                 return Err(Refused::Changed(counts.available));
             }
             Adjustment::To { available, .. } => available - counts.available,
+            Adjustment::Total(total) => total - counts.total(),
             Adjustment::By(delta) => delta,
         };
         if counts.available + delta < 0 {

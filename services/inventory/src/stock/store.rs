@@ -290,13 +290,27 @@ pub struct StoredMovement {
     pub occurred_at: Timestamp,
 }
 
+macro_rules! select_movements {
+    ($rest:literal) => {
+        concat!(
+            "SELECT option_id, version, cause, day, available, held, sold, reservation_id, event_id, reason, actor, ",
+            "occurred_at FROM movements ",
+            $rest
+        )
+    };
+}
+
 pub async fn list_movements(
     connection: &mut PgConnection,
     id: &OptionId,
     after_version: i64,
     limit: i64,
 ) -> Result<Vec<StoredMovement>, Error> {
-    let query = sqlx::query_as("SELECT option_id, version, cause, day, available, held, sold, reservation_id, event_id, reason, actor, occurred_at
-         FROM movements WHERE option_id = $1 AND version > $2 ORDER BY version LIMIT $3");
+    let query = sqlx::query_as(select_movements!("WHERE option_id = $1 AND version > $2 ORDER BY version LIMIT $3"));
     Ok(query.bind(id).bind(after_version).bind(limit).fetch_all(connection).await?)
+}
+
+pub async fn movements_of(connection: &mut PgConnection, id: ReservationId) -> Result<Vec<StoredMovement>, Error> {
+    let query = sqlx::query_as(select_movements!("WHERE reservation_id = $1 ORDER BY occurred_at, option_id, version"));
+    Ok(query.bind(id).fetch_all(connection).await?)
 }

@@ -3,7 +3,8 @@
 use std::{collections::HashMap, sync::Arc};
 
 use contracts::{Lines, Order, OrderId, ReservationId};
-use messaging::{Error, Trace};
+use messaging::{Error, Trace, spans};
+use opentelemetry::trace::SpanBuilder;
 use platform::{
     BatchWork,
     http::Problem,
@@ -37,6 +38,10 @@ impl BatchWork for Intake {
         let ids = Vec::from_iter(requests.iter().map(|_| Uuid::now_v7()));
         let intents = Vec::from_iter(requests.iter().map(|request| &request.intent).zip(ids.iter().copied()));
 
+        let mut spans = spans::Batch::new("intake batch", requests.len());
+        let traces = Vec::from_iter(
+            requests.iter().map(|request| spans.join(request.trace, || SpanBuilder::from_name("place order"))),
+        );
         let mut tx = shop.database.begin().await?;
         let claims = idempotency::claim_all(&mut tx, &intents, now, now + shop.idempotency_ttl).await?;
         let new = Vec::from_iter((0..requests.len()).filter(|&index| claims[index] == Claim::New));
@@ -53,7 +58,7 @@ impl BatchWork for Intake {
                     let (mut saga, effects) =
                         Saga::place(OrderId(id), reservation_id, customer, &request.lines, shop.timing, now);
                     saga.admission = admission;
-                    journal.record(&saga, effects, None, request.trace)?;
+                    journal.record(&saga, effects, None, traces[index])?;
                     Ok(saga.order)
                 }
                 Err(problem) => {

@@ -48,6 +48,7 @@ impl Journal {
         if let Some(cause) = effects.change {
             self.messages.push(&OrderEvent::new(order.clone(), self.now), trace)?;
             self.history.push(HistoryEntry {
+                trace: Some(trace),
                 order_id: order.order_id,
                 version: order.version,
                 status: order.status,
@@ -94,11 +95,22 @@ impl Journal {
         let waiters = shop.waiters.clone();
         tx.after_commit(move || {
             waiters.tell(sagas.into_values().filter(|row| row.left_pending).map(|row| row.saga.order));
+            history.iter().for_each(log);
             for entries in history.chunk_by(|a, b| a.status == b.status) {
                 metrics::counter!("ordersaga_order_changes_total", "status" => entries[0].status.as_str())
                     .increment(entries.len() as u64);
             }
         });
         Ok(())
+    }
+}
+
+fn log(HistoryEntry { order_id, version, status, cause, trace, .. }: &HistoryEntry) {
+    match cause {
+        // In a drop these come by the thousand each second.
+        Cause::Placed | Cause::StockReserved | Cause::StockRefused => {
+            tracing::debug!(%order_id, trace_id = trace.map(Trace::id), version, %status, %cause, "an order changed");
+        }
+        _ => tracing::info!(%order_id, trace_id = trace.map(Trace::id), version, %status, %cause, "an order changed"),
     }
 }

@@ -4,6 +4,7 @@
 //! are decided one after the other, and a version of an order never exists without its history and its messages.
 
 mod http;
+mod insight;
 mod intake;
 mod journal;
 mod replies;
@@ -33,7 +34,7 @@ pub(crate) fn start(shop: &Arc<Shop>, workers: &mut Workers) -> OpenApiRouter {
     workers.every("resender", TIMER_TICK, shop.clone(), timers::resend_unanswered);
     workers.spawn("waiters", shop.waiters.clone().watch(shop.database.clone()));
     let intake = Batcher::start(workers, "intake", intake::Intake(shop.clone()), shop.max_batch);
-    http::routes(shop.clone(), intake)
+    http::routes(shop.clone(), intake).merge(insight::routes(shop.clone()))
 }
 
 /// Another customer's order is answered like one that does not exist.

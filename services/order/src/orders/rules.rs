@@ -108,7 +108,7 @@ impl Saga {
             hold_expires_at: None,
         };
         let mut saga = Self { order, awaiting: Vec::new(), resend_at: None, resends: 0, admission: None };
-        let commands = saga.send(vec![saga.deduct()], timing, now);
+        let commands = saga.send(saga.sent_on_becoming(OrderStatus::Pending), timing, now);
         (saga, Effects { change: Some(Cause::Placed), commands, ..Effects::default() })
     }
 
@@ -192,19 +192,29 @@ impl Saga {
         Effects { commands, ..Effects::default() }
     }
 
+    /// The commands that go to inventory when the order takes on `status`.
+    pub fn sent_on_becoming(&self, status: OrderStatus) -> Vec<Command> {
+        match status {
+            OrderStatus::Pending => vec![self.deduct()],
+            OrderStatus::Paid => vec![self.commit()],
+            OrderStatus::Canceled => self.restores(),
+            OrderStatus::Approved | OrderStatus::Paying | OrderStatus::Rejected => Vec::new(),
+        }
+    }
+
     pub(crate) fn hold_is_over(&self, now: Timestamp) -> bool {
         self.order.hold_expires_at.is_some_and(|end| end <= now)
     }
 
     pub(crate) fn release(&mut self, reason: Reason, cause: Cause, timing: Timing, now: Timestamp) -> Effects {
         self.order.hold_expires_at = None;
-        let commands = self.send(self.restores(), timing, now);
+        let commands = self.send(self.sent_on_becoming(OrderStatus::Canceled), timing, now);
         self.change(OrderStatus::Canceled, Some(reason), cause, commands)
     }
 
     pub(crate) fn sell(&mut self, cause: Cause, timing: Timing, now: Timestamp) -> Effects {
         self.order.hold_expires_at = None;
-        let commands = self.send(vec![self.commit()], timing, now);
+        let commands = self.send(self.sent_on_becoming(OrderStatus::Paid), timing, now);
         self.change(OrderStatus::Paid, None, cause, commands)
     }
 

@@ -1,7 +1,7 @@
 //! SQL for orders and their history.
 
 use contracts::{Currency, CustomerId, EventId, Money, Order, OrderId, OrderStatus, Reason, Timestamp};
-use messaging::Error;
+use messaging::{Error, Trace};
 use serde::Serialize;
 use sqlx::{
     FromRow, PgConnection, Postgres, Row,
@@ -58,6 +58,20 @@ fn orders_of(sagas: Vec<Saga>) -> Vec<Order> {
 
 pub async fn find(connection: &mut PgConnection, ids: &[OrderId]) -> Result<Vec<Order>, Error> {
     Ok(orders_of(sqlx::query_as(select_orders!("WHERE order_id = ANY($1)")).bind(ids).fetch_all(connection).await?))
+}
+
+pub async fn find_saga(connection: &mut PgConnection, id: OrderId) -> Result<Option<Saga>, Error> {
+    Ok(sqlx::query_as(select_orders!("WHERE order_id = $1")).bind(id).fetch_optional(connection).await?)
+}
+
+/// How many orders were placed from each time to the next. An order's id starts with its time, so the key serves.
+pub async fn count_between(connection: &mut PgConnection, times: &[Timestamp]) -> Result<Vec<i64>, Error> {
+    let ids = Vec::from_iter(times.iter().map(|time| Uuid::from_u128((time.timestamp_millis() as u128) << 80)));
+    let query = sqlx::query_scalar(
+        "SELECT (SELECT count(*) FROM orders WHERE order_id >= $1[n] AND order_id < $1[n + 1])
+         FROM generate_series(1, cardinality($1::uuid[]) - 1) AS n ORDER BY n",
+    );
+    Ok(query.bind(ids).fetch_all(connection).await?)
 }
 
 pub async fn find_unless_pending(connection: &mut PgConnection, ids: &[OrderId]) -> Result<Vec<Order>, Error> {
@@ -196,6 +210,10 @@ fn array_literal(ids: &[EventId]) -> String {
 pub struct HistoryEntry {
     #[serde(skip)]
     pub order_id: OrderId,
+    /// For the log. It is not stored.
+    #[serde(skip)]
+    #[sqlx(skip)]
+    pub trace: Option<Trace>,
     pub version: i32,
     pub status: OrderStatus,
     pub reason: Option<Reason>,

@@ -17,7 +17,7 @@ pub async fn expire_holds(shop: Arc<Shop>) -> Result<Pass, Error> {
     let mut journal = Journal::new(now);
     for saga in &mut sagas {
         let effects = saga.expire(shop.timing, now);
-        journal.record(saga, effects, None, Trace::start())?;
+        journal.record(saga, effects, None, Trace::start("expire hold"))?;
     }
     journal.write(&shop, &mut tx).await?;
     tx.commit().await?;
@@ -39,7 +39,7 @@ pub async fn resend_unanswered(shop: Arc<Shop>) -> Result<Pass, Error> {
             let mut effects = saga.resend(shop.timing, now);
             effects.commands.retain(|command| !queued.contains(&command.event_id()));
             metrics::counter!("ordersaga_commands_resent_total").increment(effects.commands.len() as u64);
-            journal.record(&saga, effects, None, Trace::start())?;
+            journal.record(&saga, effects, None, Trace::start("resend commands"))?;
         }
         journal.write(&shop, &mut tx).await?;
     }

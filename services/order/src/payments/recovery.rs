@@ -69,7 +69,9 @@ async fn recover(payments: Arc<Payments>, due: Due) {
         };
         let (is_refunded, shop) = (finding == Finding::Refunded, &payments.shop);
         payments
-            .commit(order_id, Trace::start(), |saga, now| saga.learn(payment_id, finding, shop.timing, now))
+            .commit(order_id, Trace::start("recover payment"), |saga, now| {
+                saga.learn(payment_id, finding, shop.timing, now)
+            })
             .await?;
         if is_refunded && due.status == PaymentStatus::Refunded {
             bounded(async { store::rest_if_refunded(&mut *shop.database.connection().await?, &due).await }).await?;

@@ -1,0 +1,55 @@
+//! `ordersaga options`: the shop's spreadsheet, in and out through the API.
+
+mod export;
+mod formulas;
+mod import;
+mod numbers;
+mod plan;
+mod rows;
+mod sheet;
+#[cfg(test)]
+mod tests;
+
+use contracts::{Daily, Money, OptionId};
+use serde::Deserialize;
+
+use crate::api::{Api, Service};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Create and change options from a CSV file. If any row is bad, nothing is changed
+    Import(import::Args),
+    /// Write all options as a CSV file that can be edited and imported again
+    Export(export::Args),
+}
+
+pub async fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Import(args) => import::run(args).await,
+        Command::Export(args) => export::run(args).await,
+    }
+}
+
+/// An option as inventory has it.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Existing {
+    option_id: OptionId,
+    name: String,
+    price: Money,
+    daily: Option<Daily>,
+    available: i64,
+    held: i64,
+    sold: i64,
+}
+
+impl Existing {
+    async fn all(api: &Api) -> anyhow::Result<Vec<Self>> {
+        Ok(serde_json::from_value(api.list(Service::Inventory, &["options"]).await?.into())?)
+    }
+
+    /// No sale changes this, which is why a file can state it.
+    fn total(&self) -> i64 {
+        self.available + self.held + self.sold
+    }
+}

@@ -1,0 +1,141 @@
+//! Finds the table in a CSV file: its separator, its header, and the row numbers that a spreadsheet shows.
+
+use std::fmt;
+
+use anyhow::{Context, bail, ensure};
+use csv::ReaderBuilder;
+
+use super::formulas;
+use crate::display::printable;
+
+const MAX_ROWS: usize = 100_000;
+const HEADER_WITHIN: usize = 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Column {
+    Id,
+    Name,
+    Price,
+    Currency,
+    Stock,
+    Daily,
+    TimeZone,
+}
+
+impl Column {
+    pub const ALL: [Self; 7] =
+        [Self::Id, Self::Name, Self::Price, Self::Currency, Self::Stock, Self::Daily, Self::TimeZone];
+
+    pub fn title(self) -> &'static str {
+        ["id", "name", "price", "currency", "stock", "daily quantity", "time zone"][self as usize]
+    }
+
+    fn named(title: &str) -> Option<Self> {
+        Some(match title.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "").as_str() {
+            "id" | "optionid" | "sku" => Self::Id,
+            "name" => Self::Name,
+            "price" | "unitprice" => Self::Price,
+            "currency" => Self::Currency,
+            "stock" | "initialstock" => Self::Stock,
+            "daily" | "dailyquantity" => Self::Daily,
+            "timezone" | "dailytimezone" => Self::TimeZone,
+            _ => return None,
+        })
+    }
+}
+
+pub struct Sheet {
+    pub rows: Vec<Row>,
+    /// The titles of columns that mean nothing here.
+    pub ignored: Vec<String>,
+}
+
+pub struct Row {
+    pub number: usize,
+    cells: [String; 7],
+    /// It has text to the right of the header's last column.
+    pub overflows: bool,
+}
+
+impl Row {
+    pub fn cell(&self, column: Column) -> &str {
+        &self.cells[column as usize]
+    }
+
+    pub fn fault(&self, column: Column, why: impl fmt::Display) -> Fault {
+        let shown = printable(&String::from_iter(self.cell(column).chars().take(40)));
+        let cell = if shown.is_empty() { String::new() } else { format!(" (\"{shown}\")") };
+        Fault { row: self.number, text: format!("column {}{cell}: {why}", column.title()) }
+    }
+}
+
+#[derive(Debug)]
+pub struct Fault {
+    pub row: usize,
+    pub text: String,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "row {}, {}", self.row, self.text)
+    }
+}
+
+pub fn read(bytes: &[u8]) -> anyhow::Result<Sheet> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!is_malformed, "the file is not UTF-8 text. Save it as \"CSV UTF-8\"");
+    let known = |titles: &[String]| titles.iter().filter_map(|title| Column::named(title)).count();
+    let candidates = b",;\t|".iter().flat_map(|&separator| {
+        records(&text, separator).take(HEADER_WITHIN).map(move |(number, titles)| (separator, number, titles))
+    });
+    let (separator, header_row, titles) = candidates
+        .filter(|(_, _, titles)| known(titles) > 1)
+        .min_by_key(|(_, _, titles)| std::cmp::Reverse(known(titles)))
+        .context("no header was found. It needs the columns id, name, price, currency, and stock or daily quantity")?;
+
+    let mut places = [None; 7];
+    for (place, column) in titles.iter().enumerate().filter_map(|(place, title)| Some((place, Column::named(title)?))) {
+        if let Some(first) = places[column as usize].replace(place) {
+            bail!(
+                "row {header_row}: both \"{}\" and \"{}\" name the column {}",
+                titles[first],
+                titles[place],
+                column.title()
+            );
+        }
+    }
+    for column in [Column::Id, Column::Name, Column::Price, Column::Currency] {
+        ensure!(places[column as usize].is_some(), "row {header_row}: the header has no column {}", column.title());
+    }
+
+    let width = titles.iter().rposition(|title| !title.is_empty()).map_or(0, |last| last + 1);
+    let row = |(number, cells): (usize, Vec<String>)| Row {
+        number,
+        cells: places.map(|place| {
+            place.and_then(|place| cells.get(place)).map(|cell| formulas::unguard(cell)).unwrap_or_default()
+        }),
+        overflows: cells.iter().skip(width).any(|cell| !cell.is_empty()),
+    };
+    let below = records(&text, separator).filter(|(number, cells)| *number > header_row && *cells != titles);
+    let rows = Vec::from_iter(below.map(row).take(MAX_ROWS + 1));
+    ensure!(rows.len() <= MAX_ROWS, "the file has more than {MAX_ROWS} rows. Split it");
+    let ignored = titles.iter().filter(|title| !title.is_empty() && Column::named(title).is_none());
+    Ok(Sheet { rows, ignored: ignored.map(|title| printable(title)).collect() })
+}
+
+/// The rows that are not blank, with their cells trimmed.
+fn records(text: &str, separator: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
+    let reader =
+        ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut number = 1;
+    // Reading valid text from memory, with rows of any length, cannot fail.
+    let numbered = reader.into_records().map_while(Result::ok).map(move |record| {
+        // The reader skips empty lines, and a cell may have several. So rows are counted by the breaks between them.
+        let (before, after) = text.split_at(record.position().map_or(0, |position| position.byte() as usize));
+        let breaks = ['\r', '\n'];
+        let gap = &text[before.trim_end_matches(breaks).len()..text.len() - after.trim_start_matches(breaks).len()];
+        number += gap.len() - gap.matches("\r\n").count();
+        (number, Vec::from_iter(record.iter().map(|cell| cell.trim().to_owned())))
+    });
+    numbered.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
+}

@@ -1,0 +1,72 @@
+//! Passes the pages' requests on to the inventory service, so that a browser needs only one origin.
+//!
+//! The caller's own token goes along, and inventory checks it again. This service has no rights there of its own.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    Router,
+    extract::State,
+    http::{HeaderMap, Method, StatusCode, Uri},
+    response::{IntoResponse, Response},
+    routing::any,
+};
+use platform::{
+    auth::{Caller, Role},
+    http::{Problem, RawBody},
+};
+use reqwest::{Client, Url, redirect};
+
+const PREFIX: &str = "/v1/console/inventory";
+const TIMEOUT: Duration = Duration::from_secs(15);
+
+struct Inventory {
+    client: Client,
+    base: Url,
+    sample_shop: bool,
+}
+
+pub fn routes(base: Url, sample_shop: bool) -> anyhow::Result<Router> {
+    // A proxy from the environment is for the way out, and would be shown an admin's token.
+    let client = Client::builder().no_proxy().redirect(redirect::Policy::none()).timeout(TIMEOUT).build()?;
+    let inventory = Arc::new(Inventory { client, base, sample_shop });
+    Ok(Router::new().route(&format!("{PREFIX}/{{*path}}"), any(forward)).with_state(inventory))
+}
+
+async fn forward(
+    State(inventory): State<Arc<Inventory>>,
+    caller: Caller,
+    method: Method,
+    uri: Uri,
+    headers: HeaderMap,
+    RawBody(body): RawBody,
+) -> Result<Response, Problem> {
+    let path = uri.path().strip_prefix(PREFIX).unwrap_or_default();
+    if !(inventory.sample_shop && method == Method::GET && path == "/v1/options") {
+        caller.require(Role::Admin)?;
+    }
+    let (mut url, root) = (inventory.base.clone(), inventory.base.path().trim_end_matches('/'));
+    url.set_path(&format!("{root}{path}"));
+    url.set_query(uri.query());
+    // Asked after dot segments have been resolved.
+    if !url.path().strip_prefix(root).is_some_and(|path| path.starts_with("/v1/") || path == "/healthz") {
+        return Err(Problem::not_found("route"));
+    }
+    let headers = only(&headers, &["authorization", "content-type", "idempotency-key"]);
+    let request = inventory.client.request(method, url).headers(headers).body(body);
+    let exchange = async {
+        let answer = request.send().await?;
+        let headers = only(answer.headers(), &["content-type", "retry-after"]);
+        Ok((answer.status(), headers, answer.bytes().await?).into_response())
+    };
+    exchange.await.map_err(|error: reqwest::Error| {
+        tracing::debug!(error = %error.without_url(), "the console cannot reach inventory");
+        let detail = "The inventory service does not answer at the order service's INVENTORY_URL.";
+        Problem::new(StatusCode::BAD_GATEWAY, "inventory_unreachable", detail)
+    })
+}
+
+fn only(headers: &HeaderMap, names: &[&str]) -> HeaderMap {
+    let kept = headers.iter().filter(|(name, _)| names.contains(&name.as_str()));
+    kept.map(|(name, value)| (name.clone(), value.clone())).collect()
+}
