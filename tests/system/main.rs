@@ -5,8 +5,11 @@
 
 mod api;
 mod audit;
+mod bench;
 mod compose;
+mod console;
 mod coupons;
+mod dead_letters;
 mod delivery;
 mod faults;
 mod fuzzing;
@@ -15,6 +18,7 @@ mod idempotency;
 mod lifecycle;
 mod localstripe;
 mod orders;
+mod other_teams;
 mod outages;
 mod overload;
 mod payment_crashes;
@@ -22,6 +26,8 @@ mod payments;
 mod rehearsal;
 mod sales;
 mod sandbox;
+mod spreadsheets;
 mod stock;
+mod telemetry;
 mod tokens;
 mod up;

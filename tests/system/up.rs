@@ -26,7 +26,15 @@ async fn the_printed_commands_work_and_the_data_outlives_every_kind_of_stop() {
         ("PGSSLMODE", "require"),
         ("STRIPE_API_BASE", "not a URL"),
     ]));
-    let [placed, held, canceled, _] = paste(&first.welcome().await);
+    let welcome = first.welcome().await;
+    let links = Vec::from_iter(welcome.lines().filter_map(|line| line.trim().split_once("#token=")));
+    for (index, path) in ["/v1/console/inventory/healthz", "/v1/console/inventory/v1/options"].into_iter().enumerate() {
+        let (page, token) = links[index];
+        for url in [page.to_owned(), format!("http://127.0.0.1:{}{path}", site.order_port)] {
+            client().get(url).bearer_auth(token).send().await.unwrap().error_for_status().unwrap();
+        }
+    }
+    let [placed, held, canceled, _] = paste(&welcome);
     assert_eq!(placed["status"], "APPROVED", "{placed}");
     assert_eq!((&held["available"], &held["held"]), (&json!(98), &json!(2)), "{held}");
     assert_eq!((&canceled["orderId"], &canceled["status"]), (&placed["orderId"], &json!("CANCELED")), "{canceled}");

@@ -1,13 +1,18 @@
 //! How to reach Kafka, and the topics that must exist there.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    path::PathBuf,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use contracts::Topic;
 use rdkafka::{
-    ClientConfig,
+    ClientConfig, ClientContext,
     admin::{AdminClient, AdminOptions, NewTopic, TopicReplication},
     client::DefaultClientContext,
     error::{KafkaError, KafkaResult, RDKafkaErrorCode},
+    producer::{BaseProducer, DeliveryResult, Producer, ProducerContext},
 };
 
 const ADMIN_TIMEOUT: Duration = Duration::from_secs(3);
@@ -75,7 +80,7 @@ impl Kafka {
             None => Vec::new(),
         };
         let kafka = Self { settings: Arc::new(settings), properties: Arc::new(properties), topics };
-        kafka.config(&[], &[]).remove("bootstrap.servers").create::<rdkafka::producer::BaseProducer>().map_err(
+        kafka.config(&[], &[]).remove("bootstrap.servers").create::<BaseProducer>().map_err(
             // The error's own text would repeat the value, which may be a password.
             |error| match error {
                 KafkaError::ClientConfig(_, description, name, _) => {
@@ -114,9 +119,22 @@ impl Kafka {
         work.await.unwrap_or(Err(KafkaError::Canceled))
     }
 
+    /// A request that fails says only "transport failure". The cause, such as a wrong password or an untrusted
+    /// certificate, comes as an event, and an admin client does not hand those on.
+    fn log_why_unreachable(&self) {
+        if let Ok(probe) =
+            self.config(&[], &[]).create_with_context::<_, BaseProducer<Complaints>>(Complaints::default())
+        {
+            probe.poll(Duration::from_secs(1));
+            if let Some(reason) = probe.context().0.get() {
+                tracing::warn!(reason, "a Kafka broker cannot be used");
+            }
+        }
+    }
+
     fn ensure_topics_blocking(&self) -> KafkaResult<()> {
         let admin: AdminClient<DefaultClientContext> = self.config(&[], &[]).create()?;
-        let existing = admin.inner().fetch_metadata(None, ADMIN_TIMEOUT)?;
+        let existing = admin.inner().fetch_metadata(None, ADMIN_TIMEOUT).inspect_err(|_| self.log_why_unreachable())?;
         for topic in self.topics {
             let name = self.prefixed(topic.name);
             if existing.topics().iter().any(|found| found.name() == name) {
@@ -136,6 +154,22 @@ impl Kafka {
         }
         Ok(())
     }
+}
+
+/// Keeps the first error that a client reports.
+#[derive(Default)]
+struct Complaints(OnceLock<String>);
+
+impl ClientContext for Complaints {
+    fn error(&self, _: KafkaError, reason: &str) {
+        self.0.get_or_init(|| reason.to_owned());
+    }
+}
+
+impl ProducerContext for Complaints {
+    type DeliveryOpaque = ();
+
+    fn delivery(&self, _: &DeliveryResult<'_>, (): ()) {}
 }
 
 fn parse_properties(text: &str) -> Result<Vec<(String, String)>, KafkaSetupError> {

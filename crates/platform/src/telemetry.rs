@@ -46,12 +46,7 @@ pub fn start_logs(settings: &TelemetrySettings) -> anyhow::Result<()> {
 }
 
 pub(crate) fn start_metrics() -> anyhow::Result<PrometheusHandle> {
-    let handle = PrometheusBuilder::new().set_buckets(SECONDS_BUCKETS)?.install_recorder()?;
-    // Prometheus sees no increase in a counter that first appears above zero.
-    for name in ["ordersaga_relay_failures_total", "ordersaga_consumer_retries_total"] {
-        metrics::counter!(name).absolute(0);
-    }
-    Ok(handle)
+    Ok(PrometheusBuilder::new().set_buckets(SECONDS_BUCKETS)?.install_recorder()?)
 }
 
 /// Spans go out from a thread of their own, and are dropped if the receiver cannot keep up.

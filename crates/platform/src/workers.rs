@@ -62,6 +62,7 @@ impl Workers {
         S: Clone + Send + 'static,
         F: Future<Output = Result<Pass, messaging::Error>> + Send,
     {
+        // Prometheus sees no increase in a counter that first appears above zero.
         metrics::counter!("ordersaga_worker_failures_total", "worker" => name).absolute(0);
         self.spawn_until_stopped(name, async move {
             loop {

@@ -18,6 +18,7 @@ use std::time::{Duration, Instant};
 
 pub use self::{
     call::{Answer, Call, SECRET, client, token},
+    cli::Printed,
     commands::Foreign,
     gate::Gate,
     provider::{Provider, Trap, WEBHOOK_SECRET},

@@ -1,0 +1,44 @@
+# Prometheus rules for both services. docs/operations.md says what to do about each.
+groups:
+  - name: ordersaga
+    rules:
+      - alert: OrdersagaUnhealthy
+        expr: ordersaga_healthy == 0
+        for: 1m
+        labels: { severity: page }
+        annotations:
+          summary: "The {{ $labels.part }} of {{ $labels.instance }} is down or stalled"
+      - alert: OrdersagaConsumerBehind
+        expr: ordersaga_consumer_lag_records > 10000
+        for: 2m
+        labels: { severity: page }
+        annotations:
+          summary: "{{ $value }} records are waiting for {{ $labels.instance }}"
+      - alert: OrdersagaRequestsFailing
+        expr: >-
+          sum by (job) (rate(ordersaga_http_request_seconds_count{status=~"5.."}[2m]))
+          / sum by (job) (rate(ordersaga_http_request_seconds_count[2m])) > 0.05
+        for: 2m
+        labels: { severity: page }
+        annotations:
+          summary: "{{ $labels.job }} answers {{ $value | humanizePercentage }} of requests with 5xx"
+      - alert: OrdersagaPaymentUnknown
+        expr: max(ordersaga_payment_unknown_age_seconds) > 300
+        labels: { severity: page }
+        annotations:
+          summary: "A payment has been UNKNOWN for {{ $value | humanizeDuration }}, and its stock is held"
+      - alert: OrdersagaRefundFailed
+        expr: max(ordersaga_refunds_failed) > 0
+        labels: { severity: ticket }
+        annotations:
+          summary: "{{ $value }} refunds have failed, and need an operator"
+      - alert: OrdersagaDeadLetters
+        expr: max by (job) (ordersaga_dead_letters + ordersaga_outbox_parked) > 0
+        labels: { severity: ticket }
+        annotations:
+          summary: "{{ $labels.job }} has {{ $value }} dead letters or parked records"
+      - alert: OrdersagaWorkerFailing
+        expr: increase(ordersaga_worker_failures_total[5m]) > 10
+        labels: { severity: ticket }
+        annotations:
+          summary: "The worker {{ $labels.worker }} of {{ $labels.instance }} keeps failing"

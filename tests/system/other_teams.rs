@@ -1,0 +1,154 @@
+//! What other teams build on: the AsyncAPI document, the example consumers, and a Kafka that is locked down.
+
+use std::{collections::BTreeSet, fs, path::Path, process::Command};
+
+use contracts::Topic;
+use local_stack::{Child, Custom, DataFolder, Kafka, Signal, free_port};
+use serde_json::{Value, json};
+
+use crate::harness::{World, id, python, until};
+
+#[tokio::test]
+async fn every_record_fits_the_asyncapi_document() {
+    let (world, _provider) = World::with_payments(&[]).await;
+    world.add_option("A", 2).await;
+    world.add_daily_option("D", 2).await;
+    let order = world.place("ann", &[("A", 2), ("D", 1)]).await;
+    world.place("bob", &[("A", 1)]).await;
+    world.paying(&order, "pm_card_visa", Some(&world.coupon_for("ann").await)).await.expect(200);
+    world.act(&order, "cancel").by_backend().await.expect(200);
+    world.quiet().await;
+
+    let answer = world.order.get("/asyncapi.json").await;
+    insta::assert_snapshot!("asyncapi", answer.text.replace(&world.topics.prefix, ""));
+    let fits = |schema: &Value, value: &Value| {
+        jsonschema::draft7::is_valid(&json!({"allOf": [schema], "components": answer.body["components"]}), value)
+    };
+    let mut types = BTreeSet::new();
+    for topic in Topic::ALL {
+        let channel = &answer.body["channels"][topic.name];
+        assert_eq!(channel["address"], format!("{}{}", world.topics.prefix, topic.name));
+        for record in world.topics.read(topic.name).await {
+            let messages = channel["messages"].as_object().unwrap().values();
+            let [message] = Vec::from_iter(messages.filter(|message| fits(&message["payload"], &record.value)))[..]
+            else {
+                panic!("exactly one message must describe {}", record.value)
+            };
+            assert!(
+                record
+                    .headers
+                    .keys()
+                    .eq(BTreeSet::from_iter(message["headers"]["properties"].as_object().unwrap().keys()))
+            );
+            assert!(fits(&message["headers"], &json!(record.headers)), "{record:?}");
+            let mut damaged = record.value.clone();
+            damaged["eventId"] = 1.into();
+            assert!(!fits(&message["payload"], &damaged));
+            types.insert(record.value["type"].to_string());
+        }
+    }
+    assert_eq!(types.len(), 9, "{types:?}");
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn both_example_consumers_follow_orders_and_ignore_a_stale_repeat() {
+    let world = World::start(&[]).await;
+    world.add_option("A", 10).await;
+    let (paid, undone) = (world.place("ann", &[("A", 2)]).await, world.place("bob", &[("A", 1)]).await);
+    for (order, action) in [(&paid, "confirm"), (&undone, "confirm"), (&undone, "cancel")] {
+        world.act(order, action).by_backend().await.expect(200);
+    }
+    let stale = world.topics.read_key("order.event", &undone["orderId"], 4).await.remove(2).value;
+    assert_eq!(stale["status"], "PAID");
+    // The second shows, by coming through the same partition, that the first has been dealt with.
+    let mut marker = stale.clone();
+    marker["orderId"] = uuid::Uuid::nil().to_string().into();
+    world.topics.send("order.event", id(&undone), &[&stale, &marker]).await;
+
+    let url = world.servers.postgres.create_database("takings").await.unwrap();
+    // `cargo test` builds the examples, unless it is told which tests to build.
+    let rust = Command::new(Path::new(env!("CARGO_BIN_EXE_ordersaga")).with_file_name("examples/takings"));
+    let mut script = python::command("python");
+    script.arg(format!("{}/examples/packing_list.py", python::ROOT)).arg(world.folder.join("packing.sqlite"));
+    let consumers = [("takings", rust), ("packing", script)].map(|(name, mut command)| {
+        command.envs([
+            ("DATABASE_URL", &url),
+            ("KAFKA_BROKERS", &world.topics.brokers),
+            ("TOPIC_PREFIX", &world.topics.prefix),
+        ]);
+        Child::spawn(name, command, &world.folder.join(format!("{name}.log"))).unwrap()
+    });
+
+    let (database, printed) =
+        (sqlx::PgPool::connect(&url).await.unwrap(), || fs::read_to_string(world.folder.join("packing.log")).unwrap());
+    let takings =
+        async || sqlx::query_scalar::<_, i64>("SELECT paid FROM takings ORDER BY order_id").fetch_all(&database).await;
+    until("both have caught up", async || {
+        consumers.iter().for_each(|consumer| consumer.ensure_running().unwrap());
+        let has_packed =
+            [format!("{} PAID 2 x A", id(&paid)), id(&marker).into()].iter().all(|line| printed().contains(line));
+        has_packed && takings().await.is_ok_and(|rows| rows.len() == 3 && rows[1] > 0)
+    })
+    .await;
+    assert_eq!(takings().await.unwrap(), [1995, 3990, 0]);
+    assert!(printed().lines().rfind(|line| line.starts_with(id(&undone))).unwrap().contains("CANCELED"));
+    for consumer in consumers {
+        consumer.signal(Signal::SIGINT);
+        assert!(consumer.wait().await.success());
+    }
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn an_order_settles_through_a_kafka_that_demands_tls_and_scram() {
+    let world = World::stopped(&[]).await;
+    let file = |name: &str| world.folder.join(name).display().to_string();
+    let request = "req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=kafka -addext subjectAltName=IP:127.0.0.1";
+    let made = Command::new("openssl")
+        .args(request.split(' '))
+        .args(["-keyout", &file("key"), "-out", &file("cert")])
+        .output();
+    assert!(made.unwrap().status.success());
+    fs::write(file("both"), [file("key"), file("cert")].map(|pem| fs::read_to_string(pem).unwrap()).concat()).unwrap();
+
+    // The plain listener is the broker's own. The services are never told of it.
+    let [plain, secure, controller] = [(); 3].map(|()| free_port().unwrap());
+    let listeners = format!("PLAINTEXT://127.0.0.1:{plain},SASL_SSL://127.0.0.1:{secure}");
+    let properties = &format!(
+        "listeners={listeners},CONTROLLER://127.0.0.1:{controller}
+         advertised.listeners={listeners}
+         controller.quorum.voters=1@127.0.0.1:{controller}
+         listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL
+         sasl.enabled.mechanisms=SCRAM-SHA-512
+         listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required;
+         ssl.keystore.type=PEM
+         ssl.keystore.location={}",
+        file("both")
+    );
+    let password = uuid::Uuid::new_v4().simple().to_string();
+    let format_flags = &["--add-scram", &format!("SCRAM-SHA-512=[name=shop,password={password}]")];
+    let folder = DataFolder::lock(&world.folder.join("broker")).await.unwrap();
+    let _broker = Kafka::start_custom(&folder, plain, Custom { properties, format_flags }).await.unwrap();
+
+    let write_config = |password: &str| {
+        let config = "security.protocol=SASL_SSL\nsasl.mechanism=SCRAM-SHA-512\nsasl.username=shop";
+        fs::write(file("config"), format!("{config}\nsasl.password={password}\nssl.ca.location={}", file("cert")))
+            .unwrap();
+    };
+    for replica in [&world.order, &world.inventory] {
+        replica.set("KAFKA_BROKERS", &format!("127.0.0.1:{secure}"));
+        replica.set("KAFKA_CONFIG", &file("config"));
+    }
+    write_config("wrong");
+    world.order.start().await;
+    until("the log says why Kafka is out of reach", async || world.order.log().contains("Authentication failed")).await;
+    world.order.kill().await;
+
+    write_config(&password);
+    let world = world.started().await;
+    world.add_option("A", 1).await;
+    assert_eq!(world.place("ann", &[("A", 1)]).await["status"], "APPROVED");
+    assert!(!(world.order.log() + &world.inventory.log()).contains(&password));
+    world.finish().await;
+}

@@ -1,0 +1,53 @@
+//! `ordersaga options import` and `export`. How files are read is tested beside that code.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::harness::{Printed, World};
+
+const FILE: &str = "id;name;price;currency;stock;daily quantity;time zone
+A;Sneaker;129,00;EUR;10;;
+a/b?c;=Bread;3,50;EUR;;5;Europe/Berlin
+";
+
+async fn import(world: &World, file: &str, flags: &str) -> Printed {
+    fs::write(world.folder.join("shop.csv"), file).unwrap();
+    world.run(&format!("options import shop.csv {flags}")).await
+}
+
+#[tokio::test]
+async fn a_dry_run_or_a_bad_row_changes_nothing() {
+    let world = World::start(&[]).await;
+    let shown = import(&world, FILE, "--dry-run").await.expect(0).out;
+    assert!(shown.contains("create A: Sneaker, 129.00 EUR, stock 10") && shown.contains("2 to create"), "{shown}");
+    let refused = import(&world, &format!("{FILE}\nC;Poster;free;EUR;1\nD;Mug;1;EUR;few"), "").await.expect(1).err;
+    assert!(refused.contains("row 5, column price") && refused.contains("row 6, column stock"), "{refused}");
+    assert_eq!(world.count_in_inventory_db("options").await, 0);
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn importing_again_or_during_a_sale_neither_undoes_sales_nor_doubles_stock() {
+    let world = World::start(&[]).await;
+    import(&world, FILE, "").await.expect(0);
+    world.place("ann", &[("A", 3), ("a/b?c", 1)]).await;
+    let write_off = json!({"delta": -1, "reason": "damaged"});
+    world.inventory.post("/v1/options/A/adjustments").by_admin().new_key().json(write_off).await.expect(201);
+    let again = import(&world, &FILE.replace("129,00", "99"), "").await.expect(0).out;
+    assert!(again.contains("price 129.00 EUR -> 99.00 EUR, stock stays 9"), "{again}");
+    assert_eq!((world.stock("A").await, world.stock("a%2Fb%3Fc").await), ([6, 3, 0], [4, 1, 0]));
+
+    fs::write(world.folder.join("more.csv"), FILE.replace(";10;", ";20;")).unwrap();
+    let restock = async || world.run("options import more.csv --set-stock").await.expect(0);
+    tokio::join!(restock(), restock(), world.place("bob", &[("A", 2)]));
+    assert_eq!(world.stock("A").await, [15, 5, 0]);
+
+    let exported = world.run("options export").await.expect(0).out;
+    assert!(
+        exported.contains("A,Sneaker,129.00,EUR,20,,,15,5,0\na/b?c,'=Bread,3.50,EUR,,5,Europe/Berlin,4,1,0"),
+        "{exported}"
+    );
+    assert_eq!(import(&world, &exported, "--set-stock").await.expect(0).out, "0 created, 0 changed, 2 unchanged.\n");
+    world.finish().await;
+}
