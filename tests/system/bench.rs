@@ -47,7 +47,6 @@ async fn no_query_reads_a_whole_table() {
             done += printed.expect(0).json()["runs"][0]["done"].as_i64().unwrap();
         }
     }
-    world.quiet().await;
     // A session reports what it has read when it ends.
     let stop = async || {
         tokio::join!(world.order.end(Signal::SIGTERM), world.inventory.end(Signal::SIGTERM));

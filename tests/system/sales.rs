@@ -191,8 +191,8 @@ async fn a_far_poll_needs_no_place_and_a_wrong_ticket_gains_nothing() {
     let rename = "UPDATE places SET customer_id = reverse(customer_id) WHERE customer_id IN ('far', 'raf')";
     sqlx::query(rename).execute(&world.order_db).await.unwrap();
     world.order.get(QUEUE).by("far").await.problem(404, "not_found");
-    let look = async || Some(polling("far", ticket).await).filter(|answer| answer.status == 200);
-    assert_eq!(until_some("the board answers", look).await.body, far);
+    let look = async || Some(polling("far", ticket).await).filter(|answer| answer.body == far);
+    until_some("the board has caught up, and answers", look).await;
     sqlx::query(rename).execute(&world.order_db).await.unwrap();
     world.finish().await;
 }

@@ -9,12 +9,12 @@ async fn idempotency_keys_work_as_at_stripe_and_outlive_a_crash() {
     sandbox.set("SANDBOX_STATE_FILE", folder.path().join("state").to_str().unwrap());
     sandbox.start().await;
     let create = |key, form: &str| sandbox.post("/v1/payment_intents").token("any").key(key).text(form);
-    let declined = "amount=5&currency=eur&confirm=true&payment_method=pm_card_chargeDeclined";
+    let declined = "amount=500&currency=eur&confirm=true&payment_method=pm_card_chargeDeclined";
     sandbox.post("/v1/payment_intents").text(declined).await.expect(401);
     // What fails validation is not stored. What was carried out is, also if it failed.
     create("k", "amount=-5&currency=eur").await.expect(400);
     let first = create("k", declined).await.expect(402);
-    let intent = create("new", "amount=5&currency=eur&confirm=true&payment_method=pm_card_visa").await.expect(200);
+    let intent = create("new", "amount=500&currency=eur&confirm=true&payment_method=pm_card_visa").await.expect(200);
 
     sandbox.kill().await;
     sandbox.start().await;

@@ -1,9 +1,10 @@
 //! Enums that are spelt the same in JSON, in OpenAPI and in a `text` column.
 
 /// Declares such an enum from one list of its spellings. It is read in any letter case.
+// The spellings are `tt`, because utoipa does not look inside a `literal` and would list the variants' names.
 #[macro_export]
 macro_rules! names {
-    ($(#[$doc:meta])* $visibility:vis enum $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)+ }) => {
+    ($(#[$doc:meta])* $visibility:vis enum $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:tt,)+ }) => {
         $(#[$doc])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, utoipa::ToSchema, sqlx::Type)]
         #[sqlx(type_name = "text")]

@@ -212,7 +212,11 @@ pub async fn list(
     before: Option<CouponId>,
     limit: i64,
 ) -> Result<Vec<StoredCoupon>, Error> {
-    let query =
-        sqlx::query_as(select_coupons!("WHERE customer_id = $1 AND coupon_id < $2 ORDER BY coupon_id DESC LIMIT $3"));
+    // Left to itself, the planner walks everyone's coupons in the order of their ids.
+    let query = sqlx::query_as(concat!(
+        "WITH own AS MATERIALIZED (",
+        select_coupons!("WHERE customer_id = $1"),
+        ") SELECT * FROM own WHERE coupon_id < $2 ORDER BY coupon_id DESC LIMIT $3"
+    ));
     Ok(query.bind(customer).bind(before.unwrap_or(CouponId(Uuid::max()))).bind(limit).fetch_all(connection).await?)
 }
