@@ -1,12 +1,49 @@
-"""Makes the figures in the docs, each on a fresh stack. It needs Linux, psql and a release build."""
+"""Makes the figures in the docs, each on a fresh stack. It needs Linux, psql, matplotlib and a release build."""
 
 import argparse
 import json
 import time
+from pathlib import Path
 
-from stack import Figures, running
+import plot
+from stack import SERVICES, Figures, running
 
 BACKLOG_ROWS = 1_000_000
+CURVE_SHARES = (0.02, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 1.0)
+
+
+def speed() -> Figures:
+    """Everything that is a ratio to the rate on one option and an empty database."""
+    with running() as stack:
+        stack.bench("--warm-up 30s --duration 30s")
+
+        def afresh(flags: str) -> Figures:
+            stack.empty()
+            return stack.bench(f"{flags} --warm-up 3s")[0]
+
+        figures: Figures = {"lone": afresh("--connections 1")}
+        with stack.cores_used() as figures["cores"]:
+            figures["oneOption"] = afresh("orders")
+        figures["spread"] = afresh("--options 10000")
+        figures["sale"] = afresh("sale")
+        figures["coupons"] = afresh("coupons")
+        figures["oneOptionAgain"] = afresh("orders")
+        figures["fiveMinutes"] = afresh("--duration 5m")
+        figures["ordersStored"] = int(stack.sql("order", "SELECT count(*) FROM orders"))
+        figures["full"] = stack.bench("--warm-up 3s")[0]
+        figures["peakMiB"] = {service: stack.mebibytes(service) for service in SERVICES}
+        with stack.cores_used() as figures["idleCores"]:
+            time.sleep(30)
+        return {**figures, "audit": stack.audit()}
+
+
+def curve() -> Figures:
+    with running() as stack:
+        top = stack.bench("--warm-up 30s --duration 15s")[0]["perSecond"]
+        rates = ",".join(str(round(top * share, -1)).removesuffix(".0") for share in CURVE_SHARES)
+        runs = stack.bench(f"--rate {rates} --connections 1024 --warm-up 3s --duration 10s")
+        plot.draw(runs, Path(__file__).resolve().parent.parent / "docs/latency.svg")
+        return {"closedLoop": top, "runs": runs}
 
 
 def overload() -> Figures:
@@ -40,7 +77,7 @@ def polls() -> Figures:
         return {run["workload"]: run for run in stack.bench("polls")}
 
 
-MEASUREMENTS = {measure.__name__: measure for measure in (overload, backlog, polls)}
+MEASUREMENTS = {measure.__name__: measure for measure in (speed, curve, overload, backlog, polls)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 BINARY = Path(__file__).resolve().parent.parent / "target/release/ordersaga"
+SERVICES = ("order", "inventory")
 TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 
 Figures = dict[str, Any]
@@ -51,9 +52,16 @@ class Stack:
         command = ["psql", "-XAtq", self.database_url(service), "-c", statement]
         return subprocess.check_output(command, env=self.with_password(), text=True).strip()
 
+    def empty(self) -> None:
+        """Gives empty databases under servers that stay warm."""
+        tables = """SELECT string_agg(tablename, ', ') FROM pg_tables
+                    WHERE schemaname = 'public' AND tablename !~ '^(_migrations|relay_lease|outbox)'"""
+        for service in SERVICES:
+            self.sql(service, f"TRUNCATE {self.sql(service, tables)}")
+
     def audit(self) -> Figures:
         """Raises unless the books agree."""
-        urls = [f"--{service}-database-url={self.database_url(service)}" for service in ("order", "inventory")]
+        urls = [f"--{service}-database-url={self.database_url(service)}" for service in SERVICES]
         report: Figures = json.loads(
             subprocess.check_output([str(BINARY), "audit", "--json", "--sole-sender", *urls], env=self.with_password())
         )
