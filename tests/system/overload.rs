@@ -58,3 +58,23 @@ async fn slow_and_oversize_requests_are_cut_off() {
     assert_eq!(statuses.each_ref().map(Option::as_deref), [None, Some("408"), Some("413"), Some("413"), Some("431")]);
     world.finish().await;
 }
+
+#[tokio::test]
+async fn a_client_that_sends_all_before_it_reads_still_sees_its_refusal() {
+    // More than the sockets' buffers hold.
+    const BYTES: usize = 16 << 20;
+    let world = World::start(&[]).await;
+    for (bearer, status) in [(token("ann", &[]), 413), ("expired".into(), 401)] {
+        let mut stream = TcpStream::connect(world.order.url.trim_start_matches("http://")).await.unwrap();
+        let head = format!(
+            "POST /v1/orders HTTP/1.1\r\nHost: shop\r\nAuthorization: Bearer {bearer}\r\nIdempotency-Key: k\r\n\
+             Content-Type: application/json\r\nContent-Length: {BYTES}\r\n\r\n"
+        );
+        stream.write_all(&[head.into_bytes(), vec![b' '; BYTES]].concat()).await.unwrap();
+        let mut answer = String::new();
+        stream.read_to_string(&mut answer).await.unwrap();
+        assert!(answer.starts_with(&format!("HTTP/1.1 {status}")), "{answer}");
+        assert!(answer.contains("connection: close"), "{answer}");
+    }
+    world.finish().await;
+}

@@ -1,25 +1,36 @@
 //! Accepts connections. `axum::serve` has no limit on them, and none on the time to send headers.
 
-use std::{io, net::SocketAddr, sync::Arc, time::Duration};
+use std::{convert::Infallible, io, net::SocketAddr, pin::Pin, sync::Arc, time::Duration};
 
-use axum::Router;
-use hyper::server::conn::http1;
+use axum::{
+    Router,
+    http::{HeaderValue, Request, header::CONNECTION},
+    response::Response,
+};
+use hyper::{
+    body::{Body, Incoming},
+    server::conn::http1,
+    service::{Service, service_fn},
+};
 use hyper_util::{
     rt::{TokioIo, TokioTimer},
-    server::graceful::GracefulShutdown,
     service::TowerToHyperService,
 };
 use tokio::{
-    net::{TcpListener, TcpSocket},
+    io::AsyncWriteExt,
+    net::{TcpListener, TcpSocket, TcpStream},
     sync::Semaphore,
     time::{sleep, timeout},
 };
-use tokio_util::sync::CancellationToken;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 const MAX_CONNECTIONS: usize = 8192;
 /// This also closes a connection that stays idle for so long.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_HEADER_BYTES: usize = 16 << 10;
+/// A body up to this size comes with its headers, so hyper can skip it.
+const SMALL_BODY_BYTES: u64 = 1024;
+const LINGER: Duration = Duration::from_secs(2);
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
@@ -36,17 +47,13 @@ pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 
 /// Serves until `draining`, then lets the requests under way finish.
 pub async fn serve(listener: TcpListener, router: Router, draining: CancellationToken) {
-    let (places, connections) = (Arc::new(Semaphore::new(MAX_CONNECTIONS)), GracefulShutdown::new());
-    let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(MAX_HEADER_BYTES);
+    let (places, connections) = (Arc::new(Semaphore::new(MAX_CONNECTIONS)), TaskTracker::new());
     let accept = async {
         while let Ok(place) = places.clone().acquire_owned().await {
             match listener.accept().await {
                 Ok((stream, _)) => {
-                    let _only_slower_without = stream.set_nodelay(true);
-                    let service = TowerToHyperService::new(router.clone());
-                    let connection = connections.watch(http.serve_connection(TokioIo::new(stream), service));
-                    tokio::spawn(async move { drop((connection.await, place)) });
+                    let served = serve_one(stream, router.clone(), draining.child_token());
+                    connections.spawn(async move { drop((served.await, place)) });
                 }
                 Err(error) => {
                     tracing::warn!(%error, "cannot accept a connection");
@@ -57,5 +64,39 @@ pub async fn serve(listener: TcpListener, router: Router, draining: Cancellation
     };
     draining.run_until_cancelled(accept).await;
     drop(listener);
-    let _cut_off_if_late = timeout(DRAIN_TIMEOUT, connections.shutdown()).await;
+    connections.close();
+    let _cut_off_if_late = timeout(DRAIN_TIMEOUT, connections.wait()).await;
+}
+
+async fn serve_one(mut stream: TcpStream, router: Router, draining: CancellationToken) {
+    let _only_slower_without = stream.set_nodelay(true);
+    let service = TowerToHyperService::new(router);
+    let mut connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(HEADER_TIMEOUT)
+        .max_buf_size(MAX_HEADER_BYTES)
+        .serve_connection(TokioIo::new(&mut stream), service_fn(|request| answer(&service, request)));
+    if draining.run_until_cancelled(&mut connection).await.is_none() {
+        Pin::new(&mut connection).graceful_shutdown();
+        let _over_either_way = connection.await;
+        return;
+    }
+    drop(connection);
+    let _closed_anyway = timeout(LINGER, linger(stream)).await;
+}
+
+/// hyper closes a connection whose body was left unread, but only after the answer, so it cannot warn the client.
+async fn answer(service: &TowerToHyperService<Router>, request: Request<Incoming>) -> Result<Response, Infallible> {
+    let is_large = request.body().size_hint().exact().is_none_or(|bytes| bytes > SMALL_BODY_BYTES);
+    let mut response = service.call(request).await?;
+    if is_large && !response.status().is_success() {
+        response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
+    }
+    Ok(response)
+}
+
+/// Closing with input unread resets the connection, and a client that is still sending would never see its refusal.
+async fn linger(mut stream: TcpStream) -> io::Result<u64> {
+    stream.shutdown().await?;
+    tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
 }
