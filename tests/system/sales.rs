@@ -171,16 +171,17 @@ async fn a_far_poll_needs_no_place_and_a_wrong_ticket_gains_nothing() {
     let world = World::start(&[]).await;
     world.add_option("A", 1).await;
     world.open_sale(json!({})).await;
-    let first = world.join("first").await;
-    stream::iter(0..250)
+    world.join("first").await;
+    let near = world.join("second").await;
+    stream::iter(0..249)
         .for_each_concurrent(50, async |number| drop(world.join(&format!("buyer{number}")).await))
         .await;
     let far = world.join("far").await;
     assert_eq!((&far["position"], &far["pollAfterSeconds"]), (&json!(251), &json!(7)));
     let polling = |customer: &str, ticket: &str| world.order.get(&format!("{QUEUE}?ticket={ticket}")).by(customer);
-    let (ticket, first_ticket) = (far["ticket"].as_str().unwrap(), first["ticket"].as_str().unwrap());
+    let (ticket, near_ticket) = (far["ticket"].as_str().unwrap(), near["ticket"].as_str().unwrap());
 
-    for wrong in [first_ticket, &ticket[1..], &ticket.to_lowercase(), "%00"] {
+    for wrong in [near_ticket, &ticket[1..], &ticket.to_lowercase(), "%00"] {
         assert_eq!(polling("far", wrong).await.expect(200)["position"], 251);
         polling("stranger", wrong).await.problem(404, "not_found");
     }
@@ -194,6 +195,33 @@ async fn a_far_poll_needs_no_place_and_a_wrong_ticket_gains_nothing() {
     let look = async || Some(polling("far", ticket).await).filter(|answer| answer.body == far);
     until_some("the board has caught up, and answers", look).await;
     sqlx::query(rename).execute(&world.order_db).await.unwrap();
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn no_ticket_hides_an_admission_after_the_terms_change() {
+    let world = World::start(&[]).await;
+    world.add_option("A", 1).await;
+    world.open_sale(json!({"opensAt": "2999-01-01T00:00:00Z"})).await;
+    let crowd = || stream::iter(0..220).map(|number| format!("buyer{number}"));
+    let mut tickets = vec![world.join("ann").await["ticket"].take()];
+    world.order.delete(QUEUE).by("ann").await.expect(204);
+    world.putting_sale(json!({"paused": true})).await.expect(200);
+    crowd().for_each_concurrent(50, async |name| drop(world.join(&name).await)).await;
+    tickets.push(world.join("ann").await["ticket"].take());
+    crowd().for_each_concurrent(50, async |name| drop(world.order.delete(QUEUE).by(&name).await.expect(204))).await;
+    world.putting_sale(json!({})).await.expect(200);
+    tickets.push(world.place_becomes("ann", "ADMITTED").await["ticket"].take());
+
+    for terms in [json!({"message": "Hello"}), json!({"opensAt": "2999-01-01T00:00:00Z"})] {
+        world.putting_sale(terms).await.expect(200);
+        crowd().for_each_concurrent(50, async |name| drop(world.join(&name).await)).await;
+        until("the board has caught up", async || world.order.metric("ordersaga_queue_waiting").await == 220.0).await;
+        for ticket in &tickets {
+            let poll = world.order.get(&format!("{QUEUE}?ticket={}", ticket.as_str().unwrap())).by("ann");
+            assert_eq!(poll.await.expect(200)["state"], "ADMITTED");
+        }
+    }
     world.finish().await;
 }
 
@@ -214,10 +242,16 @@ async fn a_sale_must_make_sense() {
     world.order.get("/v1/sales/S").by("ann").await.problem(403, "forbidden");
     world.joining("ann", "B", 1).await.problem(400, "invalid_request");
     assert_eq!(world.join("ann").await["state"], "WAITING");
-    world.putting_sale(json!({"optionIds": ["B"]})).await.problem(409, "option_in_use");
+    // Inventory knows no A, so it can be taken for a mistake, and its line ends with it.
+    assert_eq!(world.putting_sale(json!({"optionIds": ["B"]})).await.expect(200)["waiting"], 0);
+    world.order.get(QUEUE).by("ann").await.problem(404, "not_found");
+    world.putting_sale(json!({})).await.expect(200);
+    world.join("ann").await;
+    assert!(world.order.metric("ordersaga_sold_out_checks_total{found=\"unknown\"}").await > 0.0);
     let other = world.order.put("/v1/sales/T").by_admin().json(json!({"optionIds": ["A"], "maxAdmitted": 1}));
     other.await.problem(409, "option_in_another_sale");
     world.add_option("A", 1).await;
     world.place_becomes("ann", "ADMITTED").await;
+    world.putting_sale(json!({"optionIds": ["B"]})).await.problem(409, "option_in_use");
     world.finish().await;
 }

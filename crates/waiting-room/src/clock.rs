@@ -41,10 +41,11 @@ impl Board {
     pub fn answer(&self, id: &SaleId, customer: &CustomerId, text: &str, now: Timestamp) -> Option<View> {
         let (stored, read_at) = self.0.read().expect("no holder of this lock panics").get(id)?.clone();
         let (sale, ticket) = (&stored.sale, stored.key.read(text, customer)?);
-        let position = match (ticket.spot, sale.terms.is_early(now)) {
-            (_, true) => NEAR + 1,
-            (Some(spot), false) => sale.tally.lines.get(&ticket.option_id)?.distance_to(spot),
-            (None, false) => return None,
+        let position = match ticket.spot {
+            Some(spot) => sale.tally.lines.get(&ticket.option_id)?.distance_to(spot),
+            // Until it has opened nobody has been let in, so whoever has a ticket is waiting.
+            None if sale.terms.is_early(now) && !sale.tally.opened => NEAR + 1,
+            None => return None,
         };
         if position <= NEAR || read_at.elapsed() > BOARD_LIFETIME || sale.terms.is_closed(now) {
             return None;

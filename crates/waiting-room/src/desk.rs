@@ -18,6 +18,8 @@ use crate::{
     ticket::Ticket,
 };
 
+const NOT_IN_LINE: &str = "not-in-line";
+
 pub struct Desk(pub Arc<Room>);
 
 pub struct Visit {
@@ -77,16 +79,18 @@ fn tell(pass: &mut Pass, visit: &Visit, fronts: &BTreeMap<OptionId, Vec<Spot>>, 
     }
     let place = pass.sale.places.get(&visit.customer)?;
     let mut view = pass.sale.view(place, fronts.get(&place.option_id)?, now)?;
-    let in_line = place.stage == Stage::Waiting && view.state != PlaceState::Closed;
-    let ticket = Ticket {
-        option_id: place.option_id.clone(),
-        quantity: place.quantity,
-        pause_seconds: view.poll_after_seconds,
-        spot: (!pass.sale.terms.is_early(now)).then_some(place.spot),
-    };
-    view.ticket = Some(pass.key.sign(&ticket, &visit.customer));
-    if in_line {
+    if place.stage == Stage::Waiting && view.state != PlaceState::Closed {
+        let ticket = Ticket {
+            option_id: place.option_id.clone(),
+            quantity: place.quantity,
+            pause_seconds: view.poll_after_seconds,
+            spot: pass.sale.tally.opened.then_some(place.spot),
+        };
+        view.ticket = Some(pass.key.sign(&ticket, &visit.customer));
         pass.sale.places.get_mut(&visit.customer)?.pause_seconds = view.poll_after_seconds;
+    } else {
+        // A client can send it like any other, and the stored place answers.
+        view.ticket = Some(NOT_IN_LINE.into());
     }
     Some(view)
 }

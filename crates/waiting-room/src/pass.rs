@@ -82,6 +82,7 @@ impl Pass {
                 ("free", new.checks.free - old.checks.free),
                 ("held", new.checks.held - old.checks.held),
                 ("closed", new.checks.closed - old.checks.closed),
+                ("unknown", new.checks.unknown() - old.checks.unknown()),
             ];
             let turns = [("ordered", new.ordered - old.ordered), ("lapsed", new.lapsed - old.lapsed)];
             tx.after_commit(move || {

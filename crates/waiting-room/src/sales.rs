@@ -79,24 +79,31 @@ pub async fn put(room: &Room, sale_id: SaleId, terms: Terms) -> Result<(Report, 
     let existing = store::lock(&mut tx, &[sale_id.as_str()]).await?.pop().map(|stored| stored.sale);
     let (is_new, was_closed) = (existing.is_none(), existing.as_ref().is_some_and(|old| old.terms.is_closed(now)));
     let mut tally = existing.map(|old| old.tally).unwrap_or_default();
-    for (option, line) in &tally.lines {
-        if !terms.option_ids.contains(option) && line.waiting + line.claimed > 0 {
-            return Err(Problem::conflict(
-                "option_in_use",
-                format!("Buyers are in line for {option}, so it must stay in the sale."),
-            ));
+    let dropped = Vec::from_iter(tally.lines.keys().filter(|option| !terms.option_ids.contains(option)).cloned());
+    let levels = room.stock.levels(&mut tx, &dropped, now).await?;
+    for (option, line) in
+        tally.lines.iter_mut().filter(|(option, line)| dropped.contains(option) && line.waiting + line.claimed > 0)
+    {
+        if levels.contains_key(option) || line.claimed > 0 {
+            let detail = format!("Buyers are in line for {option}, so it must stay in the sale.");
+            return Err(Problem::conflict("option_in_use", detail));
         }
+        // Inventory knows no such option, so the id was a mistake and the line leads nowhere.
+        store::dissolve_line(&mut tx, &sale_id, option).await?;
+        line.waiting = 0;
     }
     if was_closed {
         // The time that it was closed is no outage.
         tally.ticked_at = now;
     }
-    if tally.lines.values().all(|line| line.waiting == 0) {
+    // With nobody in line, the next opening can have a draw of its own. The count starts again, so old tickets are void.
+    let starts_afresh = tally.lines.values().all(|line| line.waiting == 0);
+    if starts_afresh {
         tally.opened = false;
         tally.lines.values_mut().for_each(|line| (line.joined, line.early) = (0, 0));
     }
     let sale = Sale { sale_id, terms, tally, places: BTreeMap::new() };
-    store::save_terms(&mut tx, &sale, &rand::random::<[u8; 32]>()).await?;
+    store::save_terms(&mut tx, &sale, &rand::random::<[u8; 32]>(), starts_afresh).await?;
     let report = report(room, &mut tx, sale).await?;
     tx.commit().await?;
     Ok((report, is_new))

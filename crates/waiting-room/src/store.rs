@@ -67,13 +67,20 @@ pub async fn lock_out_other_admins(connection: &mut PgConnection) -> Result<(), 
         .map(drop)?)
 }
 
-pub async fn save_terms(connection: &mut PgConnection, sale: &Sale, key_if_new: &[u8]) -> Result<(), Error> {
+/// An existing sale takes `key` only if `replace_key`.
+pub async fn save_terms(
+    connection: &mut PgConnection,
+    sale: &Sale,
+    key: &[u8],
+    replace_key: bool,
+) -> Result<(), Error> {
     let query = sqlx::query(
         "INSERT INTO sales (sale_id, option_ids, terms, tally, ticket_key, finished) VALUES ($1, $2, $3, $4, $5, false)
-         ON CONFLICT (sale_id) DO UPDATE SET (option_ids, terms, tally, finished) = ($2, $3, $4, false)",
+         ON CONFLICT (sale_id) DO UPDATE SET (option_ids, terms, tally, finished) = ($2, $3, $4, false),
+             ticket_key = CASE WHEN $6 THEN $5 ELSE sales.ticket_key END",
     );
     let query = query.bind(&sale.sale_id).bind(&sale.terms.option_ids).bind(Json(&sale.terms)).bind(Json(&sale.tally));
-    Ok(query.bind(key_if_new).execute(connection).await.map(drop)?)
+    Ok(query.bind(key).bind(replace_key).execute(connection).await.map(drop)?)
 }
 
 pub async fn save_tally(connection: &mut PgConnection, sale: &Sale, finished: bool) -> Result<(), Error> {
@@ -148,6 +155,12 @@ pub async fn extend_turns(connection: &mut PgConnection, id: &SaleId, seconds: f
          WHERE sale_id = $1 AND stage = 'ADMITTED'",
     );
     Ok(query.bind(id).bind(seconds).execute(connection).await.map(drop)?)
+}
+
+pub async fn dissolve_line(connection: &mut PgConnection, id: &SaleId, option: &OptionId) -> Result<(), Error> {
+    let query =
+        sqlx::query("UPDATE places SET stage = 'LEFT' WHERE sale_id = $1 AND option_id = $2 AND stage = 'WAITING'");
+    Ok(query.bind(id).bind(option).execute(connection).await.map(drop)?)
 }
 
 pub async fn save_places(connection: &mut PgConnection, id: &SaleId, places: &[&Place]) -> Result<(), Error> {

@@ -71,15 +71,15 @@ struct Scenario {
     checkout: Duration,
 
     /// The sale's maxAdmitted, and the fixed-size queue's overbook
-    #[arg(long, default_value_t = 50)]
+    #[arg(long, default_value_t = 50, value_parser = value_parser!(u32).range(1..))]
     max_admitted: u32,
 
     /// The sale's turnSeconds
-    #[arg(long, default_value_t = 30)]
+    #[arg(long, default_value_t = 30, value_parser = value_parser!(u32).range(1..))]
     turn_seconds: u32,
 
     /// The sale's absenceSeconds
-    #[arg(long, default_value_t = 5)]
+    #[arg(long, default_value_t = 5, value_parser = value_parser!(u32).range(1..))]
     absence_seconds: u32,
 }
 

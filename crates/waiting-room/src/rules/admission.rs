@@ -38,7 +38,7 @@ impl Sale {
         for (_, customer) in queue {
             let (option, quantity) = (self.places[&customer].option_id.clone(), self.places[&customer].quantity);
             let Some(level) = levels.get(&option).filter(|_| room > 0 && !blocked.contains(&option)) else { continue };
-            let granted = quantity.min(level.available + level.held + self.terms.overbook);
+            let granted = quantity.min(level.available + level.held);
             // Nobody passes a buyer who wants more than is free, or that one could wait for ever.
             if self.free_units(&option, levels) < granted.max(1) {
                 blocked.insert(option);
@@ -74,7 +74,7 @@ impl Sale {
 
     fn free_units(&self, option: &OptionId, levels: &Levels) -> i64 {
         match self.tally.lines.get(option).zip(levels.get(option)) {
-            Some((line, level)) if line.outlook_on(Some(level)) != Outlook::SoldOut => {
+            Some((line, level)) if level.available + level.held > 0 => {
                 level.available - line.claimed + self.terms.overbook
             }
             _ => 0,

@@ -53,7 +53,7 @@ impl Terms {
     }
 
     pub fn admitted_pause_seconds(&self) -> i64 {
-        (self.absence_seconds / 3).max(1)
+        (self.absence_seconds.min(self.turn_seconds) / 3).max(1)
     }
 
     /// How long an admitted buyer may be silent.
@@ -118,6 +118,13 @@ pub struct Checks {
     pub free: i64,
     pub held: i64,
     pub closed: i64,
+}
+
+impl Checks {
+    /// Those of an option that inventory has not reported.
+    pub fn unknown(self) -> i64 {
+        self.total - self.free - self.held - self.closed
+    }
 }
 
 contracts::names! {

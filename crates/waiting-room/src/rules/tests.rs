@@ -67,6 +67,32 @@ fn overbooking_admits_past_the_stock_but_not_once_it_is_sold_out() {
 }
 
 #[test]
+fn overbooking_offers_no_unit_that_cannot_be_had() {
+    let mut sale = sale(&[4, 1]);
+    sale.terms.overbook = 5;
+    sale.places.get_mut(&buyer(1)).unwrap().stage = Stage::Left;
+    sale.admit(&levels(3, 0), at(0));
+    assert_eq!(granted(&sale), [3, 0]);
+    sale.join(&buyer(1), &option(), 1, -1, at(0)).unwrap();
+    sale.admit(&levels(0, 0), at(0));
+    assert_eq!(granted(&sale), [3, 0]);
+}
+
+#[test]
+fn an_admitted_buyer_is_told_to_poll_within_the_turn() {
+    assert_eq!(Terms { absence_seconds: 600, ..sale(&[]).terms }.admitted_pause_seconds(), 10);
+}
+
+#[test]
+fn only_a_small_crowd_is_told_to_poll_at_the_opening() {
+    let mut sale = sale(&[1]);
+    sale.terms.opens_at = Some(at(2));
+    assert_eq!(sale.waiting_view(&option(), 1, 1, at(0)).poll_after_seconds, 3);
+    sale.line(&option()).waiting = 20_000;
+    assert_eq!(sale.waiting_view(&option(), 1, 1, at(0)).poll_after_seconds, 11);
+}
+
+#[test]
 fn a_buyer_who_was_told_a_long_pause_has_that_long_to_notice_the_turn() {
     let mut sale = sale(&[1]);
     sale.places.get_mut(&buyer(0)).unwrap().pause_seconds = 15;

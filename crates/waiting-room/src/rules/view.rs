@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use super::{DRAW, Line, Outlook, Place, Sale, Spot, Stage, Terms};
 
 const LONGEST_PAUSE_SECONDS: i64 = 30;
+const OPENING_POLLS_PER_SECOND: i64 = 2000;
 
 /// Within this many places of the front a position is counted, and each poll reaches the database.
 pub const NEAR: i64 = 200;
@@ -96,7 +97,9 @@ impl Sale {
             return view;
         }
         if let Some(opening) = terms.opens_at.filter(|_| terms.is_early(now)) {
-            let poll_after_seconds = ((opening - now).num_seconds() + 1).min(terms.longest_pause());
+            // Each early buyer's first poll after the opening reaches the database, so a crowd's are spread out.
+            let spread = self.tally.lines.values().map(|line| line.waiting).sum::<i64>() / OPENING_POLLS_PER_SECOND;
+            let poll_after_seconds = ((opening - now).num_seconds().max(spread) + 1).min(terms.longest_pause());
             return View {
                 state: PlaceState::Waiting,
                 waiting_for: Some(WaitingFor::Opening),
