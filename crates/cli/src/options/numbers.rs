@@ -20,14 +20,10 @@ pub fn parse(text: &str, decimals: usize, mark: Option<char>) -> Result<i64, Str
     }
     let (whole, fraction) = match MARKS.map(|mark| split(text, mark)) {
         [Some(point), Some(comma)] if point != comma => match mark {
-            Some(mark) => {
-                if mark == '.' {
-                    point
-                } else {
-                    comma
-                }
-            }
-            None => {
+            // Three digits follow the mark. Unless the currency has three, that may be a slip for a thousands mark.
+            Some('.') if decimals == 3 || point.1.is_empty() => point,
+            Some(',') if decimals == 3 || comma.1.is_empty() => comma,
+            _ => {
                 let grouped = text.replace(MARKS, "");
                 return Err(format!("it is ambiguous: write {grouped} if that is meant, or else {text}0"));
             }

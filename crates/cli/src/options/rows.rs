@@ -28,8 +28,7 @@ pub fn decimal_mark(rows: &[Row]) -> Option<char> {
 }
 
 pub fn parse(row: &Row, mark: Option<char>) -> Result<Wanted, Fault> {
-    if row.overflows {
-        let text = "past the last column: there are more cells than titles. Quote a cell that holds the separator";
+    if let Some(text) = row.flaw {
         return Err(Fault { row: row.number, text: text.into() });
     }
     let currency = required(row, Column::Currency, |code| {
@@ -87,7 +86,7 @@ fn price(text: &str, currency: Currency, mark: Option<char>) -> Result<Money, St
     let (sign, code) = (text.replacen(digits, "", 1).trim().to_owned(), currency.as_str());
     let is_its_symbol = iso_currency::Currency::from_code(code).is_some_and(|iso| iso.symbol().symbol.ends_with(&sign));
     if !is_its_symbol && !sign.eq_ignore_ascii_case(code) {
-        return Err(format!("what stands beside the number is not the sign of {currency}"));
+        return Err(format!("what stands beside the number is not known as a sign of {currency}. Leave it out"));
     }
     Money::price(amount, currency).map_err(|_| "it is too large".into())
 }

@@ -3,13 +3,15 @@
 use std::fmt;
 
 use anyhow::{Context, bail, ensure};
-use csv::ReaderBuilder;
+use csv::{ReaderBuilder, StringRecord};
 
 use super::formulas;
 use crate::display::printable;
 
 const MAX_ROWS: usize = 100_000;
 const HEADER_WITHIN: usize = 20;
+const OPEN_QUOTE: &str = "a quote is opened and not closed, so the rows below would be read as part of it";
+const OVERFLOW: &str = "past the last column: there are more cells than titles. Quote a cell that holds the separator";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Column {
@@ -53,8 +55,8 @@ pub struct Sheet {
 pub struct Row {
     pub number: usize,
     cells: [String; 7],
-    /// It has text to the right of the header's last column.
-    pub overflows: bool,
+    /// Why its cells cannot be told apart.
+    pub flaw: Option<&'static str>,
 }
 
 impl Row {
@@ -86,7 +88,7 @@ pub fn read(bytes: &[u8]) -> anyhow::Result<Sheet> {
     ensure!(!is_malformed, "the file is not UTF-8 text. Save it as \"CSV UTF-8\"");
     let known = |titles: &[String]| titles.iter().filter_map(|title| Column::named(title)).count();
     let candidates = b",;\t|".iter().flat_map(|&separator| {
-        records(&text, separator).take(HEADER_WITHIN).map(move |(number, titles)| (separator, number, titles))
+        records(&text, separator).take(HEADER_WITHIN).map(move |record| (separator, record.number, record.cells))
     });
     let (separator, header_row, titles) = candidates
         .filter(|(_, _, titles)| known(titles) > 1)
@@ -105,37 +107,56 @@ pub fn read(bytes: &[u8]) -> anyhow::Result<Sheet> {
         }
     }
     for column in [Column::Id, Column::Name, Column::Price, Column::Currency] {
-        ensure!(places[column as usize].is_some(), "row {header_row}: the header has no column {}", column.title());
+        ensure!(
+            places[column as usize].is_some(),
+            "row {header_row}: the header has no column {}, only: {}",
+            column.title(),
+            printable(&titles.join(", "))
+        );
     }
 
     let width = titles.iter().rposition(|title| !title.is_empty()).map_or(0, |last| last + 1);
-    let row = |(number, cells): (usize, Vec<String>)| Row {
+    let row = |Record { number, cells, has_open_quote }| Row {
         number,
         cells: places.map(|place| {
             place.and_then(|place| cells.get(place)).map(|cell| formulas::unguard(cell)).unwrap_or_default()
         }),
-        overflows: cells.iter().skip(width).any(|cell| !cell.is_empty()),
+        flaw: has_open_quote.then_some(OPEN_QUOTE).or(cells
+            .iter()
+            .skip(width)
+            .any(|cell| !cell.is_empty())
+            .then_some(OVERFLOW)),
     };
-    let below = records(&text, separator).filter(|(number, cells)| *number > header_row && *cells != titles);
+    let below = records(&text, separator).filter(|record| record.number > header_row && record.cells != titles);
     let rows = Vec::from_iter(below.map(row).take(MAX_ROWS + 1));
     ensure!(rows.len() <= MAX_ROWS, "the file has more than {MAX_ROWS} rows. Split it");
     let ignored = titles.iter().filter(|title| !title.is_empty() && Column::named(title).is_none());
     Ok(Sheet { rows, ignored: ignored.map(|title| printable(title)).collect() })
 }
 
+struct Record {
+    number: usize,
+    cells: Vec<String>,
+    has_open_quote: bool,
+}
+
 /// The rows that are not blank, with their cells trimmed.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = (usize, Vec<String>)> {
-    let reader =
+fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
+    const BREAKS: [char; 2] = ['\r', '\n'];
+    let mut reader =
         ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let mut number = 1;
-    // Reading valid text from memory, with rows of any length, cannot fail.
-    let numbered = reader.into_records().map_while(Result::ok).map(move |record| {
+    let (mut number, mut record) = (1, StringRecord::new());
+    let numbered = std::iter::from_fn(move || {
+        let start = reader.position().byte() as usize;
+        // Reading valid text from memory, with rows of any length, cannot fail.
+        reader.read_record(&mut record).ok().filter(|found| *found)?;
         // The reader skips empty lines, and a cell may have several. So rows are counted by the breaks between them.
-        let (before, after) = text.split_at(record.position().map_or(0, |position| position.byte() as usize));
-        let breaks = ['\r', '\n'];
-        let gap = &text[before.trim_end_matches(breaks).len()..text.len() - after.trim_start_matches(breaks).len()];
+        let (before, after) = text.split_at(start);
+        let gap = &text[before.trim_end_matches(BREAKS).len()..text.len() - after.trim_start_matches(BREAKS).len()];
         number += gap.len() - gap.matches("\r\n").count();
-        (number, Vec::from_iter(record.iter().map(|cell| cell.trim().to_owned())))
+        let raw = text[start..reader.position().byte() as usize].trim_matches(BREAKS);
+        let has_open_quote = raw.contains(BREAKS) && raw.matches('"').count() % 2 == 1;
+        Some(Record { number, cells: Vec::from_iter(record.iter().map(|cell| cell.trim().to_owned())), has_open_quote })
     });
-    numbered.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
+    numbered.filter(|record| record.cells.iter().any(|cell| !cell.is_empty()))
 }

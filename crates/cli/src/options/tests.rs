@@ -37,7 +37,8 @@ fn a_file_means_the_same_however_it_was_saved() {
 #[test]
 fn a_fault_is_named_by_the_row_and_column_that_a_spreadsheet_shows() {
     for (row, fault) in [
-        ("C,n,1.999,EUR,1", "column price (\"1.999\"): this currency has 2 decimal places"),
+        ("C,n,1.9999,EUR,1", "column price (\"1.9999\"): this currency has 2 decimal places"),
+        ("C,n,5,EUR,1.000", "column stock (\"1.000\"): it is ambiguous"),
         ("C,n,$5,EUR,1", "column price (\"$5\"): what stands beside"),
         ("C,n,-5,EUR,1", "column price (\"-5\"): it cannot be negative"),
         ("C,n,5,EUX,1", "column currency"),
@@ -49,6 +50,8 @@ fn a_fault_is_named_by_the_row_and_column_that_a_spreadsheet_shows() {
         ("A,n,5,EUR,1", "column id (\"A\"): row 2 has this id too"),
         ("8.80123E+12,n,5,EUR,1", "column id (\"8.80123E+12\"): the spreadsheet has rounded"),
         ("C,n,5,50,EUR,,1,UTC", "past the last column"),
+        ("C,n,5,EUR,1,,\"open\nE,n,5,EUR,1", "a quote is opened"),
+        ("C,n,5,EUR,1,,\"open\nE,\"n, m\",5,EUR,1", "a quote is opened"),
     ] {
         let file = format!("{CLEAN}\nD,\"two\nlines\",1,EUR,1\n\n\n{row}\n");
         for file in [file.replace('\n', "\r\n"), file] {
@@ -67,7 +70,11 @@ fn a_number_with_two_readings_is_not_guessed() {
         assert_eq!(numbers::parse(text, 2, None), Ok(123_450), "{text}");
     }
     assert!(numbers::parse("1,500", 0, None).unwrap_err().contains("ambiguous"));
-    assert_eq!([Some('.'), Some(',')].map(|mark| numbers::parse("1,500", 2, mark)), [Ok(150_000), Ok(150)]);
+    assert_eq!([Some('.'), Some(',')].map(|mark| numbers::parse("1,500", 3, mark)), [Ok(1_500_000), Ok(1500)]);
+    assert_eq!(numbers::parse("1,500", 2, Some('.')), Ok(150_000));
+    for decimals in [0, 2] {
+        assert!(numbers::parse("15,000", decimals, Some(',')).unwrap_err().contains("ambiguous"));
+    }
     for text in ["", ".", "1,23,4", "1e3", "12 34", "99999999999999999999"] {
         assert!(numbers::parse(text, 2, None).is_err(), "{text}");
     }
