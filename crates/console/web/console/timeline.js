@@ -54,13 +54,13 @@ export async function timeline(order, payments) {
       what: type,
       note: !answered && "no reply has come yet",
     })),
-    ...(reservation?.replies ?? []).map(({ givenAt, type }) => ({ at: givenAt, kind: "Reply", what: type })),
     ...(reservation?.movements ?? []).map((moved) => ({
       at: moved.occurredAt,
       kind: "Stock",
       what: describe(moved),
       note: moved.cause,
     })),
+    ...(reservation?.replies ?? []).map(({ givenAt, type }) => ({ at: givenAt, kind: "Reply", what: type })),
   ];
   entries.sort((a, b) => Date.parse(a.at ?? "9999") - Date.parse(b.at ?? "9999"));
   const rows = entries.map(({ at, kind, what, note }) => [preciseTime(at), kind, noted(what, note)]);

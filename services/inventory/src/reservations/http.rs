@@ -53,7 +53,7 @@ struct Reservation {
 struct GivenReply {
     r#type: &'static str,
     command_id: EventId,
-    /// When it was first given. Null after `PROCESSED_EVENTS_TTL`.
+    /// When it was first given. If it moved no stock, null after `PROCESSED_EVENTS_TTL`.
     #[schema(value_type = Option<String>, format = DateTime)]
     given_at: Option<Timestamp>,
 }
@@ -132,9 +132,12 @@ async fn get_reservation(
         let found = store::find(&mut connection, id).await?.ok_or_else(|| Problem::not_found("reservation"))?;
         let mut replies = replies_of(&found);
         let commands = Vec::from_iter(replies.iter().map(|reply| reply.command_id));
-        let times = processed::times_of(&mut connection, &commands).await?;
+        let mut times = processed::times_of(&mut connection, &commands).await?;
+        let movements = movements_of(&mut connection, id).await?;
+        // A command is marked as processed before it is applied, and its reply dates from when the stock moved.
+        times.extend(movements.iter().filter_map(|moved| Some((moved.event_id?, moved.occurred_at))));
         replies.iter_mut().for_each(|reply| reply.given_at = times.get(&reply.command_id).copied());
-        Ok(Json(Reservation::new(found, replies, movements_of(&mut connection, id).await?)))
+        Ok(Json(Reservation::new(found, replies, movements)))
     })
     .await
 }
