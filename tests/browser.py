@@ -140,7 +140,7 @@ def put_right(console: Page, bob: Page) -> None:
     fill(console, "Cancel it", {})
     timeline = console.locator("section", has_text="Timeline").locator("[data-title=What]")
     expect(timeline).to_contain_text(
-        ["PENDING", "ORDER_CREATED", "ORDER_APPROVED", "available −1, held +1", "STOCK_RESERVED", "PAYMENT_UNKNOWN"]
+        ["PENDING", "ORDER_CREATED", "available −1, held +1", "ORDER_APPROVED", "STOCK_RESERVED", "PAYMENT_UNKNOWN"]
         + ["PAID", "STOCK_COMMIT", "held −1, sold +1", "by owner", "STOCK_RESTORE", "available +1, sold −1"]
     )
     expect(timeline.filter(has_text="REFUNDED, 12.50 EUR")).to_be_visible()
