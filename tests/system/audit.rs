@@ -17,9 +17,12 @@ async fn damage_to_each_kind_of_row_is_found_and_named() {
     world.join("cy").await;
     world.place_becomes("cy", "ADMITTED").await;
     world.place("cy", &[("A", 1)]).await;
+    world.join("di").await;
+    world.place_becomes("di", "ADMITTED").await;
     let (held, paid) = (world.place("ann", &[("B", 2), ("D", 1)]).await, world.place("bob", &[("B", 1)]).await);
     world.paying(&paid, "pm_card_visa", Some(&world.coupon_for("bob").await)).await.expect(200);
     world.quiet().await;
+    world.level_is_known("B").await;
     tokio::join!(world.order.kill(), world.inventory.kill());
     let clean = world.run("audit --json --sole-sender").await.expect(0).json();
     assert_eq!((&clean["orders"], &clean["inFlight"]), (&json!(3), &json!(0)));
@@ -35,14 +38,20 @@ async fn damage_to_each_kind_of_row_is_found_and_named() {
         ("movements", "WHERE cause = 'COMMITTED'".to_owned(), "counters", "option B"),
         ("reservations", format!("SET committed = true {ann}"), "across", held),
         ("reservations", format!("SET lines = jsonb_set(lines, '{{0,unitPrice,amount}}', '1') {ann}"), "across", held),
+        ("reservations", format!("SET deduct_id = NULL {ann}"), "reservations", "no deduct"),
         ("reservations", bob.clone(), "across", paid),
         ("orders", format!("SET status = 'CANCELED', reason = 'REQUESTED' {ann}"), "across", held),
         ("orders", format!("SET status = 'PAID' {ann}"), "payments", held),
         ("orders", format!("SET total_amount = 1 {ann}"), "orders", held),
+        ("orders", format!("SET total_currency = 'JPY' {ann}"), "orders", held),
+        ("orders", format!("SET payment = NULL {bob}"), "payments", paid),
+        ("orders", format!("SET payment = (SELECT payment FROM orders {bob}) {ann}"), "payments", held),
         ("orders", ann.clone(), "across", "reservation"),
         ("orders", format!("SET hold_expires_at = {long_ago} {ann}"), "stuck", held),
         ("orders", "SET items = jsonb_set(items, '{0,quantity}', '2') WHERE customer_id = 'cy'".to_owned(), "sales", "over the limit"),
         ("order_history", format!("{ann} AND version = 1"), "orders", held),
+        ("order_history", format!("SET reason = 'EXPIRED' {ann}"), "orders", held),
+        ("payments", "SET provider_reference = 'pi_other'".to_owned(), "payments", paid),
         ("payments", "SET status = 'FAILED'".to_owned(), "payments", paid),
         ("payments", "SET amount = amount + 1".to_owned(), "payments", paid),
         ("payments", format!("SET status = 'UNKNOWN', due_at = now(), changed_at = {long_ago}"), "stuck", paid),
@@ -50,7 +59,12 @@ async fn damage_to_each_kind_of_row_is_found_and_named() {
         ("coupons", "SET terms = jsonb_set(terms, '{discount,percent}', '5')".to_owned(), "coupons", paid),
         ("coupon_policies", "SET issued = 0".to_owned(), "coupons", "TEN"),
         ("places", "SET bought = 0".to_owned(), "sales", "cy has 1"),
-        ("sales", "SET tally = jsonb_set(tally, '{lines,A,claimed}', '1')".to_owned(), "sales", "as claimed"),
+        ("sales", "SET tally = jsonb_set(tally, '{lines,A,claimed}', '5')".to_owned(), "sales", "as claimed"),
+        ("sales", "SET tally = jsonb_set(tally, '{admitted}', '50')".to_owned(), "sales", "as admitted"),
+        ("sales", "SET tally = jsonb_set(tally, '{lines,A,waiting}', '1')".to_owned(), "sales", "as waiting for A"),
+        ("places", format!("SET turn_expires_at = {long_ago} WHERE customer_id = 'di'"), "stuck", "the turn of di"),
+        ("stock_levels", "SET available = 0 WHERE option_id = 'B'".to_owned(), "levels", "option B"),
+        ("stock_levels", "SET version = version + 9 WHERE option_id = 'D'".to_owned(), "levels", "option D on"),
     ];
     for (table, change, check, name) in damages {
         let of_inventory = ["options", "daily_stock", "movements", "reservations"].contains(&table);
@@ -68,7 +82,21 @@ async fn damage_to_each_kind_of_row_is_found_and_named() {
         ))
         .await;
     }
-    world.finish().await;
+
+    // The database refuses these, so its guards are taken away first.
+    let doubles = "DROP INDEX one_charge_per_order, one_payment_per_coupon;
+                   ALTER TABLE coupons DROP CONSTRAINT one_coupon_per_scope;
+                   INSERT INTO payments SELECT (jsonb_populate_record(payments, jsonb_build_object('payment_id', order_id))).*
+                   FROM payments;
+                   INSERT INTO coupons SELECT gen_random_uuid(), issued_at, customer_id, policy_id, scope, strategy, terms
+                   FROM coupons";
+    world.run("audit --sole-sender").await.expect(0);
+    sqlx::raw_sql(doubles).execute(&world.order_db).await.unwrap();
+    let printed = world.run("audit").await.expect(1).out;
+    for finding in ["2 payments that have not failed", "in the payments of the orders", "bob has 2 coupons"] {
+        assert!(printed.contains(finding), "{printed}");
+    }
+    world.discard().await;
 }
 
 #[tokio::test]
@@ -95,11 +123,20 @@ async fn work_in_flight_is_a_finding_only_once_it_is_stuck() {
 
 #[tokio::test]
 async fn a_running_sale_gives_no_false_finding() {
-    let world = World::start(&[]).await;
-    world.add_option("A", 100).await;
+    let (world, _provider) = World::with_payments(&[]).await;
+    world.add_option("A", 10_000).await;
+    world.open_sale(json!({})).await;
+    world.putting_policy("TEN", json!({})).await.expect(201);
     let buyers = stream::iter(0..).for_each_concurrent(16, async |n| {
-        let order = world.place("ann", &[("A", 1)]).await;
-        world.act(&order, if n % 9 == 0 { "confirm" } else { "cancel" }).by_backend().persist().await;
+        let buyer = format!("buyer{n}");
+        world.join(&buyer).await;
+        world.place_becomes(&buyer, "ADMITTED").await;
+        let order = world.place(&buyer, &[("A", 1)]).await;
+        if n % 3 == 0 {
+            let coupon = world.claiming(&buyer, "TEN").persist().await.body["couponId"].take();
+            world.paying(&order, "pm_card_visa", Some(&coupon)).persist().await;
+        }
+        world.act(&order, if n % 7 == 0 { "confirm" } else { "cancel" }).by_backend().persist().await;
     });
     let audits = async {
         let mut in_flight = 0;
@@ -120,5 +157,9 @@ async fn it_says_so_when_it_cannot_tell() {
     let swapped = world.run(&format!("audit --order-database-url {}", world.database_url("inventory"))).await.expect(2);
     assert!(swapped.err.contains("could not tell: ORDER_DATABASE_URL") && swapped.out.is_empty(), "{}", swapped.err);
     world.run(&format!("audit --inventory-database-url {}", world.database_url("missing"))).await.expect(2);
+    let mut lock = world.order_db.begin().await.unwrap();
+    sqlx::raw_sql("LOCK TABLE coupons").execute(&mut *lock).await.unwrap();
+    assert!(world.run("audit").await.expect(2).err.contains("lock timeout"));
+    lock.rollback().await.unwrap();
     world.finish().await;
 }

@@ -60,6 +60,12 @@ async fn the_printed_commands_work_and_the_data_outlives_every_kind_of_stop() {
     let order = format!("http://127.0.0.1:{}/v1/orders/{}", site.order_port, placed["orderId"].as_str().unwrap());
     assert_eq!(get(&order, &admin).await["status"], "CANCELED");
     assert_eq!(get(&sneaker, &admin).await["name"], "Renamed");
+    let database = |name| format!("postgres://ordersaga@127.0.0.1:{}/ordersaga_{name}", site.postgres_port);
+    stdout_of(site.ordersaga().args(["audit", "--sole-sender"]).envs([
+        ("PGPASSWORD", fs::read_to_string(site.data().join("postgres-password")).unwrap().trim().to_owned()),
+        ("ORDER_DATABASE_URL", database("order")),
+        ("INVENTORY_DATABASE_URL", database("inventory")),
+    ]));
 
     let children = again.descendants();
     // A terminal sends Ctrl-C to the whole foreground group.

@@ -1,13 +1,17 @@
 //! Holds the clients' history against everything that the system says afterwards.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::atomic::Ordering::Relaxed,
+};
 
 use futures::{StreamExt, stream};
 use serde_json::Value;
 
 use super::{
-    COUPONS, STOCK, Stage,
+    STOCK, Stage,
     clients::{Outcome, Visit},
+    coupon_total,
 };
 use crate::harness::{World, id, until};
 
@@ -64,7 +68,7 @@ pub async fn everything(stage: &Stage, visits: &[Visit], mut events: Events) {
         what_the_client_was_told(visit, of_customer.get(visit.customer.as_str()).map_or(&[], Vec::as_slice));
     }
     let (charges, refunds) = money(stage, &orders).await;
-    stock(world, &orders).await;
+    stock(stage, &orders).await;
     let coupons = coupons(world, visits).await;
     let audit = world.run("audit --json --sole-sender --stuck-after 1ms").await.expect(0).json();
     assert_eq!([&audit["orders"], &audit["inFlight"], &audit["deadLetters"]].map(number), [orders.len() as i64, 0, 0]);
@@ -141,8 +145,11 @@ async fn money(stage: &Stage, orders: &[Value]) -> (usize, usize) {
     (intents.len(), refunds.len())
 }
 
-async fn stock(world: &World, orders: &[Value]) {
-    for (option, put_in) in STOCK {
+async fn stock(stage: &Stage, orders: &[Value]) {
+    let world = &stage.world;
+    world.level_is_known("SCARCE").await;
+    for (option, at_first) in STOCK {
+        let put_in = at_first + if option == "SCARCE" { stage.restocked.load(Relaxed) } else { 0 };
         let mut sold_by_date: BTreeMap<String, i64> = BTreeMap::new();
         for order in orders {
             let placed_at: contracts::Timestamp = text(&order["placedAt"]).parse().unwrap();
@@ -173,6 +180,6 @@ async fn coupons(world: &World, visits: &[Visit]) -> i64 {
     };
     let owned = stream::iter(visits).map(count).buffer_unordered(16).fold(0, async |sum, one| sum + one).await;
     assert_eq!(world.order.get("/v1/coupon-policies/TEN").by_admin().persist().await.expect(200)["issued"], owned);
-    assert!(owned <= COUPONS);
+    assert!(owned <= coupon_total());
     owned
 }

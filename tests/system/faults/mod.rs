@@ -8,7 +8,7 @@ mod check;
 mod clients;
 mod nemesis;
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicUsize, Ordering::Relaxed};
 
 use futures::future::join_all;
 use local_stack::{Custom, DataFolder, Kafka, free_port};
@@ -20,7 +20,6 @@ use crate::harness::{Provider, Proxy, Replica, World};
 
 const CLIENTS: u64 = 48;
 const STOCK: [(&str, i64); 3] = [("PLENTY", 1_000_000), ("SCARCE", 30), ("DAILY", 1_000_000)];
-const COUPONS: i64 = 5000;
 const SETTINGS: [(&str, &str); 4] =
     [("RESEND_AFTER", "3s"), ("HOLD_TIME", "8s"), ("PAYMENT_TIMEOUT", "2s"), ("PAYMENT_RECOVERY_AFTER", "500ms")];
 
@@ -39,6 +38,8 @@ struct Stage {
     /// Empty, unless the world uses a cluster of its own.
     brokers: Vec<Kafka>,
     orders: AtomicUsize,
+    /// Units of SCARCE that have been added since the start.
+    restocked: AtomicI64,
     is_over: AtomicBool,
 }
 
@@ -58,12 +59,23 @@ impl Stage {
             }
         }
         world.add_option("PROBE", 1_000_000).await;
-        world.putting_policy("TEN", json!({"totalQuantity": COUPONS})).await.expect(201);
-        Self { world, provider, twins, networks, brokers, orders: 0.into(), is_over: false.into() }
+        world.putting_policy("TEN", json!({"totalQuantity": coupon_total()})).await.expect(201);
+        Self { world, provider, twins, networks, brokers, orders: 0.into(), restocked: 0.into(), is_over: false.into() }
     }
 
     fn replicas(&self, side: Side) -> [&Replica; 2] {
         [[&self.world.order, &self.world.inventory][side as usize], &self.twins[side as usize]]
+    }
+
+    /// Replaces the scarce units that were sold, so that every fault meets a fight for the last one.
+    async fn restock(&self) {
+        let inventory = &self.world.inventory;
+        let sold = inventory.get("/v1/options/SCARCE").by_admin().persist().await.expect(200)["sold"].as_i64().unwrap();
+        let delta = sold - self.restocked.fetch_max(sold, Relaxed);
+        if delta > 0 {
+            let adjust = inventory.post("/v1/options/SCARCE/adjustments").by_admin().new_key();
+            adjust.json(json!({"delta": delta, "reason": "restock"})).persist().await.expect(201);
+        }
     }
 
     async fn play(self, mut kinds: Vec<Fault>, at_least: usize) {
@@ -78,6 +90,7 @@ impl Stage {
                 let fault = kinds[count % kinds.len()];
                 println!("fault {count}, after {} orders: {fault:?}", self.orders.load(Relaxed));
                 nemesis.strike(fault).await;
+                self.restock().await;
                 count += 1;
             }
             self.is_over.store(true, Relaxed);
@@ -90,6 +103,11 @@ impl Stage {
         drop(self.twins);
         self.world.finish().await;
     }
+}
+
+/// Few enough to run out.
+fn coupon_total() -> i64 {
+    (setting("FAULT_ORDERS", 0) as i64 / 10).max(500)
 }
 
 fn setting(name: &str, default: usize) -> usize {

@@ -87,6 +87,7 @@ impl<'a> Nemesis<'a> {
             }
             Fault::Network(side, link) => {
                 stage.networks[side as usize].set(link);
+                stage.networks[side as usize].fails_a_commit().await;
                 sleep(lasts / 3).await;
                 stage.networks[side as usize].set(Link::Up);
             }

@@ -7,8 +7,11 @@ use tokio::{
     net::{TcpListener, TcpStream},
     sync::watch,
     task::JoinSet,
+    time::timeout,
 };
 use tokio_util::task::AbortOnDropHandle;
+
+use super::PATIENCE;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Link {
@@ -28,6 +31,7 @@ pub struct Proxy {
     /// The server's URL, with the proxy's port.
     pub url: String,
     link: watch::Sender<Link>,
+    failed_commits: watch::Sender<()>,
     _task: AbortOnDropHandle<()>,
 }
 
@@ -38,22 +42,34 @@ impl Proxy {
         url.set_port(Some(port)).unwrap();
         let listener = TcpListener::bind(("127.0.0.1", port)).await.unwrap();
         let (link, state) = watch::channel(Link::Up);
+        let failed_commits = watch::Sender::new(());
+        let failed = failed_commits.clone();
         let task = tokio::spawn(async move {
             let mut connections = JoinSet::new();
             while let Ok((client, _)) = listener.accept().await {
-                connections.spawn(carry(client, server, state.clone()));
+                connections.spawn(carry(client, server, state.clone(), failed.clone()));
                 while connections.try_join_next().is_some() {}
             }
         });
-        Self { url: url.to_string(), link, _task: AbortOnDropHandle::new(task) }
+        Self { url: url.to_string(), link, failed_commits, _task: AbortOnDropHandle::new(task) }
     }
 
     pub fn set(&self, link: Link) {
         self.link.send_replace(link);
     }
+
+    /// Waits for the next one.
+    pub async fn fails_a_commit(&self) {
+        timeout(PATIENCE, self.failed_commits.subscribe().changed()).await.expect("a COMMIT comes").unwrap();
+    }
 }
 
-async fn carry(mut client: TcpStream, port: u16, mut link: watch::Receiver<Link>) -> io::Result<()> {
+async fn carry(
+    mut client: TcpStream,
+    port: u16,
+    mut link: watch::Receiver<Link>,
+    failed: watch::Sender<()>,
+) -> io::Result<()> {
     let mut server = TcpStream::connect(("127.0.0.1", port)).await?;
     client.set_nodelay(true)?;
     server.set_nodelay(true)?;
@@ -66,6 +82,7 @@ async fn carry(mut client: TcpStream, port: u16, mut link: watch::Receiver<Link>
                     let state = *link.borrow();
                     if let Link::FailsAtCommit { after, silent } = state && request[..length].ends_with(COMMIT) {
                         server.write_all(&request[..if after { length } else { 0 }]).await?;
+                        failed.send_replace(());
                         while silent && client.read(&mut request).await? > 0 {}
                         // If silent, the server is not told that its client has gone, and must time out by itself.
                         drop(client);

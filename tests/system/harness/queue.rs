@@ -22,6 +22,13 @@ impl World {
         .await;
     }
 
+    /// Waits until the order service's copy of a plain option's level is the newest.
+    pub async fn level_is_known(&self, option: &str) {
+        let own = self.inventory.get(&format!("/v1/options/{option}")).by_admin().persist().await.expect(200);
+        let copy = format!("stock_levels WHERE option_id = '{option}' AND version = {}", own["version"]);
+        until("the level is known", async || self.count_in_order_db(&copy).await == 1).await;
+    }
+
     pub async fn sale(&self) -> Value {
         self.order.get("/v1/sales/S").by_admin().persist().await.expect(200)
     }

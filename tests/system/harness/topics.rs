@@ -1,6 +1,13 @@
 //! A world's Kafka topics, as another team would read and write them.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 use contracts::Topic;
 use rdkafka::{
@@ -20,6 +27,8 @@ use super::{PATIENCE, until, until_some};
 pub struct Topics {
     pub brokers: String,
     pub prefix: String,
+    /// Whether the test has sent any record of its own.
+    pub has_sent: Arc<AtomicBool>,
 }
 
 #[derive(Debug, Clone)]
@@ -43,6 +52,7 @@ impl Topics {
     }
 
     pub async fn send(&self, topic: &str, key: &str, values: &[impl ToString]) {
+        self.has_sent.store(true, Relaxed);
         until("the topic exists", async || {
             self.blocking(topic, |consumer, topic| partitions(consumer, topic)).await.is_some()
         })

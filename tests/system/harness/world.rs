@@ -70,7 +70,7 @@ impl World {
             (Replica::new(command, BTreeMap::from_iter(all), &folder), pool)
         };
         let ((order, order_db), (inventory, inventory_db)) = tokio::join!(service("order"), service("inventory"));
-        let topics = Topics { brokers, prefix };
+        let topics = Topics { brokers, prefix, has_sent: Default::default() };
         Self { order, inventory, order_db, inventory_db, topics, servers, folder, name, _turn: turn }
     }
 
@@ -98,7 +98,9 @@ impl World {
     /// Every test ends here: no work may be left undone, and the books must agree.
     pub async fn finish(self) {
         self.quiet().await;
-        self.run("audit").await.expect(0);
+        self.run(if self.topics.has_sent.load(Ordering::Relaxed) { "audit" } else { "audit --sole-sender" })
+            .await
+            .expect(0);
         self.discard().await;
     }
 

@@ -4,6 +4,7 @@
 //! snapshot, and rows are streamed, so neither a running sale nor a long history disturbs it.
 
 mod across;
+mod levels;
 mod report;
 
 use std::{process::ExitCode, time::Duration};
@@ -63,7 +64,7 @@ async fn audit(args: &Args) -> anyhow::Result<Report> {
     let connect_to_orders = async || connect(&args.order_database_url).await.context("ORDER_DATABASE_URL");
     let (mut orders, mut latest_orders) = (connect_to_orders().await?, connect_to_orders().await?);
     let mut inventory = connect(&args.inventory_database_url).await.context("INVENTORY_DATABASE_URL")?;
-    // In this order: `across` relies on inventory's snapshot being the later one.
+    // In this order: `across` and `levels` rely on inventory's snapshot being the later one.
     for connection in [&mut orders, &mut inventory] {
         connection.execute("BEGIN ISOLATION LEVEL REPEATABLE READ").await?;
         let remember =
@@ -74,6 +75,7 @@ async fn audit(args: &Args) -> anyhow::Result<Report> {
     let mut report = Report::default();
     check(&mut orders, ORDER_CHECKS, &mut report).await.context("ORDER_DATABASE_URL")?;
     check(&mut inventory, INVENTORY_CHECKS, &mut report).await.context("INVENTORY_DATABASE_URL")?;
+    levels::compare(&mut orders, &mut inventory, &mut report).await?;
     across::compare(&mut orders, &mut inventory, &mut latest_orders, args.sole_sender, &mut report).await?;
     Ok(report)
 }
@@ -81,7 +83,9 @@ async fn audit(args: &Args) -> anyhow::Result<Report> {
 async fn connect(url: &SecretString) -> anyhow::Result<PgConnection> {
     let connecting = tokio::time::timeout(CONNECT_TIMEOUT, PgConnection::connect(url.expose_secret()));
     let mut connection = connecting.await.context("the server does not answer")??;
-    connection.execute("SET default_transaction_read_only = on; SET jit = off; SET TimeZone = 'UTC'").await?;
+    let session =
+        "SET default_transaction_read_only = on; SET lock_timeout = '10s'; SET jit = off; SET TimeZone = 'UTC'";
+    connection.execute(session).await?;
     Ok(connection)
 }
 

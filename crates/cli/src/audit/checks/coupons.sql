@@ -14,12 +14,12 @@ GROUP BY coupon_id HAVING count(*) > 1
 UNION ALL
 -- A coupon is used by its owner, for what its terms say.
 SELECT 'order ' || order_id, detail
-FROM payments JOIN orders USING (order_id) JOIN coupons USING (coupon_id),
+FROM payments JOIN orders USING (order_id) LEFT JOIN coupons USING (coupon_id),
 LATERAL (SELECT least(total_amount, (terms #>> '{discount,off,amount}')::numeric,
                       round(total_amount * (terms #>> '{discount,percent}')::numeric * 0.01),
                       (terms #>> '{discount,maximum,amount}')::numeric) AS due) AS by_terms,
 LATERAL (VALUES
-    (orders.customer_id <> coupons.customer_id, format('it uses the coupon %s of another customer', coupon_id)),
+    (orders.customer_id IS DISTINCT FROM coupons.customer_id, format('its customer has no coupon %s', coupon_id)),
     (discount IS DISTINCT FROM due, format('its discount is %s, and its coupon gives %s', discount, due))
 ) AS checks (is_wrong, detail)
-WHERE is_wrong
+WHERE coupon_id IS NOT NULL AND is_wrong

@@ -2,9 +2,11 @@
 SELECT concat('order ', order_id), detail
 FROM orders FULL JOIN (
     SELECT order_id, count(*) AS versions, max(version) AS last_version,
-           (array_agg(status ORDER BY version DESC))[1] AS last_status
+           (array_agg(status ORDER BY version DESC))[1] AS last_status,
+           (array_agg(reason ORDER BY version DESC))[1] AS last_reason
     FROM order_history GROUP BY order_id) AS history USING (order_id),
-LATERAL (SELECT sum((item ->> 'quantity')::numeric * (item #>> '{unitPrice,amount}')::numeric) AS lines
+LATERAL (SELECT sum((item ->> 'quantity')::numeric * (item #>> '{unitPrice,amount}')::numeric) AS lines,
+                bool_or(item #>> '{unitPrice,currency}' IS DISTINCT FROM total_currency) AS other_currency
          FROM jsonb_array_elements(items) AS item) AS priced,
 LATERAL (VALUES
     (status IS NULL, 'it has a history, and is gone'),
@@ -12,6 +14,8 @@ LATERAL (VALUES
      format('it is %s at version %s, and its history has %s versions that end in %s',
             status, version, coalesce(versions, 0), coalesce(last_status, 'nothing'))),
     (total_amount IS DISTINCT FROM lines, format('its total is %s, and its lines add up to %s', total_amount, lines)),
+    (other_currency, format('its total is in %s, and one of its lines is not', total_currency)),
+    (reason IS DISTINCT FROM last_reason, format('its reason is %L, and in its history %L', reason, last_reason)),
     (status = 'PENDING' AND awaiting = '{}', 'it is PENDING, and waits for no reply')
 ) AS checks (is_wrong, detail)
 WHERE is_wrong

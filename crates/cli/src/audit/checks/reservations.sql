@@ -14,3 +14,6 @@ SELECT 'option ' || option_id,
               coalesce(kept.held, 0), coalesce(kept.sold, 0), coalesce(moved.held, 0), coalesce(moved.sold, 0))
 FROM kept FULL JOIN moved USING (reservation_id, option_id, day)
 WHERE (coalesce(kept.held, 0), coalesce(kept.sold, 0)) <> (coalesce(moved.held, 0), coalesce(moved.sold, 0))
+UNION ALL
+SELECT 'reservation ' || reservation_id, 'it has taken stock, and has no deduct that was approved'
+FROM reservations WHERE (deduct_id IS NULL OR rejected_for IS NOT NULL) AND lines @? '$[*] ? (@.taken > 0)'

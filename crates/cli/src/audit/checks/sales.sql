@@ -25,3 +25,14 @@ FROM sales CROSS JOIN jsonb_each(tally -> 'lines') AS lines (option_id, line) LE
           FROM orders WHERE admission IS NOT NULL AND awaiting <> '{}') AS claims (sale_id, option_id, units, is_sure)
     GROUP BY 1, 2) AS claimed USING (sale_id, option_id)
 WHERE (line ->> 'claimed')::bigint NOT BETWEEN coalesce(surely, 0) AND coalesce(possibly, 0)
+UNION ALL
+-- Too high a count of admissions would keep buyers out, and too low a count of a line would leave it unserved.
+SELECT 'sale ' || sale_id, format('it counts %s buyers as %s, and there are %s', counted, what, found)
+FROM sales, LATERAL (
+    SELECT 'admitted', tally ->> 'admitted',
+           (SELECT count(*) FROM places WHERE sale_id = sales.sale_id AND stage = 'ADMITTED')
+    UNION ALL
+    SELECT 'waiting for ' || key, value ->> 'waiting',
+           (SELECT count(*) FROM places WHERE sale_id = sales.sale_id AND stage = 'WAITING' AND option_id = key)
+    FROM jsonb_each(tally -> 'lines')) AS counts (what, counted, found)
+WHERE NOT finished AND counted::bigint <> found

@@ -12,3 +12,7 @@ FROM (
     WHERE payments.status IN ('STARTED', 'ACTION_REQUIRED', 'UNKNOWN', 'REFUNDING')
 ) AS work (order_id, what, since)
 WHERE since < current_setting('audit.stuck_before')::timestamptz
+UNION ALL
+SELECT 'sale ' || sale_id, format('the turn of %s has been over since %s', customer_id, date_trunc('second', turn_expires_at))
+FROM places JOIN sales USING (sale_id)
+WHERE stage = 'ADMITTED' AND NOT finished AND turn_expires_at < current_setting('audit.stuck_before')::timestamptz
