@@ -9,6 +9,7 @@ import plot
 from stack import SERVICES, Figures, running
 
 BACKLOG_ROWS = 1_000_000
+STORED_ORDERS = 1_000_000
 CURVE_SHARES = (0.02, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 1.0)
 
 
@@ -22,19 +23,29 @@ def speed() -> Figures:
             return stack.bench(f"{flags} --warm-up 3s")[0]
 
         figures: Figures = {"lone": afresh("--connections 1")}
+        stack.empty()
         with stack.cores_used() as figures["cores"]:
-            figures["oneOption"] = afresh("orders")
+            figures["oneOption"] = stack.bench("--warm-up 3s")[0]
         figures["spread"] = afresh("--options 10000")
         figures["sale"] = afresh("sale")
         figures["coupons"] = afresh("coupons")
         figures["oneOptionAgain"] = afresh("orders")
         figures["fiveMinutes"] = afresh("--duration 5m")
-        figures["ordersStored"] = int(stack.sql("order", "SELECT count(*) FROM orders"))
+        while int(stack.sql("order", "SELECT count(*) FROM orders")) < STORED_ORDERS:
+            stack.bench("--warm-up 1s --duration 30s")
         figures["full"] = stack.bench("--warm-up 3s")[0]
         figures["peakMiB"] = {service: stack.mebibytes(service) for service in SERVICES}
         with stack.cores_used() as figures["idleCores"]:
             time.sleep(30)
         return {**figures, "audit": stack.audit()}
+
+
+def batches() -> Figures:
+    def rate(max_batch: str) -> Figures:
+        with running(MAX_BATCH=max_batch) as stack:
+            return stack.bench("--warm-up 30s")[0]
+
+    return {max_batch: rate(max_batch) for max_batch in ("1024", "1")}
 
 
 def curve() -> Figures:
@@ -77,7 +88,7 @@ def polls() -> Figures:
         return {run["workload"]: run for run in stack.bench("polls")}
 
 
-MEASUREMENTS = {measure.__name__: measure for measure in (speed, curve, overload, backlog, polls)}
+MEASUREMENTS = {measure.__name__: measure for measure in (speed, batches, curve, overload, backlog, polls)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -10,10 +10,10 @@ from stack import Figures
 def draw(runs: list[Figures], path: Path) -> None:
     figure = Figure(figsize=(7, 3.6), layout="constrained")
     axes = figure.subplots()
-    offered = [run["offeredPerSecond"] for run in runs]
+    settled = [run["perSecond"] for run in runs]
     for percentile in ("p99", "p50"):
-        axes.plot(offered, [run[f"{percentile}Ms"] for run in runs], marker="o", label=percentile)
-    axes.set(xlabel="Orders offered per second, on one option", ylabel="Milliseconds until APPROVED", yscale="log")
+        axes.plot(settled, [run[f"{percentile}Ms"] for run in runs], marker="o", label=percentile)
+    axes.set(xlabel="Orders settled per second, on one option", ylabel="Milliseconds until APPROVED", yscale="log")
     axes.set_xlim(left=0)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))

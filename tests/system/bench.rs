@@ -17,6 +17,9 @@ async fn each_workload_runs_and_its_count_is_right() {
         let figures = printed["runs"].as_array().unwrap();
         assert!(figures.len() == runs && figures.iter().all(|run| run["refused"] == 0), "{printed}");
     }
+    let too_many = world.run(&format!("bench --rate 1000000 {BRIEFLY}")).await.expect(0).json();
+    let counts = ["done", "refused", "unknown", "notSent"].map(|count| too_many["runs"][0][count].as_u64().unwrap());
+    assert_eq!(counts.iter().sum::<u64>(), 500_000, "every planned request is counted");
     world.finish().await;
 }
 
@@ -47,16 +50,7 @@ async fn no_query_reads_a_whole_table() {
             done += printed.expect(0).json()["runs"][0]["done"].as_i64().unwrap();
         }
     }
-    // A session reports what it has read when it ends.
-    let stop = async || {
-        tokio::join!(world.order.end(Signal::SIGTERM), world.inventory.end(Signal::SIGTERM));
-        let sessions = "pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'ordersaga-%'";
-        until("the sessions have ended", async || {
-            world.count_in_order_db(sessions).await + world.count_in_inventory_db(sessions).await == 0
-        })
-        .await;
-    };
-    stop().await;
+    stop(&world).await;
     // Or the entries of dead rows would be counted as read.
     for database in [&world.order_db, &world.inventory_db] {
         sqlx::query("VACUUM").execute(database).await.unwrap();
@@ -88,7 +82,7 @@ async fn no_query_reads_a_whole_table() {
         .by_admin()
         .await
         .expect(200);
-    stop().await;
+    stop(&world).await;
 
     let rows_read = Vec::from_iter(
         before.into_iter().zip(read().await).map(|((table, before), (_, after))| (table, after - before)),
@@ -96,4 +90,32 @@ async fn no_query_reads_a_whole_table() {
     assert!(rows_read.iter().any(|(table, rows)| table == "orders" && *rows > 0), "{rows_read:?}");
     assert!(rows_read.iter().all(|(_, rows)| *rows < STORED), "{rows_read:?}");
     world.started().await.finish().await;
+}
+
+#[tokio::test]
+async fn a_plan_made_for_a_small_table_does_not_read_it_whole_as_it_grows() {
+    let world = World::start(&[]).await;
+    world.add_option("A", 400).await;
+    for n in 0..400 {
+        if n == 100 {
+            let analyze = "ALTER TABLE orders SET (autovacuum_enabled = false); ANALYZE orders";
+            sqlx::raw_sql(analyze).execute(&world.order_db).await.unwrap();
+        }
+        world.place("ann", &[("A", 1)]).await;
+    }
+    stop(&world).await;
+    let read = "SELECT idx_tup_read FROM pg_stat_user_indexes WHERE indexrelname = 'orders_pkey'";
+    let read: i64 = sqlx::query_scalar(read).fetch_one(&world.order_db).await.unwrap();
+    assert!((400..400 * 20).contains(&read), "{read} entries were read");
+    world.started().await.finish().await;
+}
+
+/// A session reports what it has read when it ends.
+async fn stop(world: &World) {
+    tokio::join!(world.order.end(Signal::SIGTERM), world.inventory.end(Signal::SIGTERM));
+    let sessions = "pg_stat_activity WHERE datname = current_database() AND application_name LIKE 'ordersaga-%'";
+    until("the sessions have ended", async || {
+        world.count_in_order_db(sessions).await + world.count_in_inventory_db(sessions).await == 0
+    })
+    .await;
 }

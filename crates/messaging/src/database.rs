@@ -18,12 +18,13 @@ use crate::Error;
 
 /// The timeouts keep a frozen replica from holding its locks, and everyone else from queueing behind them.
 ///
-/// Every query is written for an index. The planner is told so, because a plan cached while a table was empty
+/// Every query is written to look rows up by key. The planner is told so, because a plan cached while a table was small
 /// would otherwise go on scanning it when a drop fills it within seconds.
 const SESSION: &str = "
     SET lock_timeout = '2s'; SET statement_timeout = '8s'; SET idle_in_transaction_session_timeout = '5s';
     SET default_transaction_isolation = 'read committed';
-    SET enable_seqscan = off; SET plan_cache_mode = force_generic_plan; SET jit = off";
+    SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
+    SET plan_cache_mode = force_generic_plan; SET jit = off";
 const WORK_TIMEOUT: Duration = Duration::from_secs(10);
 const ROUND_TRIP_TIMEOUT: Duration = Duration::from_secs(3);
 /// A connection that was used this recently is not pinged first.

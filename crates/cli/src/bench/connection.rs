@@ -38,18 +38,21 @@ impl Connection {
             .header(CONTENT_TYPE, "application/json")
     }
 
-    /// After an error, or if this is dropped half way, the next call connects afresh.
+    /// Connects, unless it still is connected.
+    pub async fn open(&mut self) -> anyhow::Result<()> {
+        if self.sender.as_ref().is_none_or(SendRequest::is_closed) {
+            let stream = TcpStream::connect(&self.address).await?;
+            stream.set_nodelay(true)?;
+            let (sender, connection) = http1::handshake(TokioIo::new(stream)).await?;
+            tokio::spawn(connection);
+            self.sender = Some(sender);
+        }
+        Ok(())
+    }
+
+    /// After an error, or if this is dropped half way, the connection is closed.
     pub async fn send(&mut self, request: Builder, body: String) -> anyhow::Result<(StatusCode, Bytes)> {
-        let mut sender = match self.sender.take().filter(|sender| !sender.is_closed()) {
-            Some(sender) => sender,
-            None => {
-                let stream = TcpStream::connect(&self.address).await?;
-                stream.set_nodelay(true)?;
-                let (sender, connection) = http1::handshake(TokioIo::new(stream)).await?;
-                tokio::spawn(connection);
-                sender
-            }
-        };
+        let mut sender = self.sender.take().context("the connection is closed")?;
         sender.ready().await?;
         let response = sender.send_request(request.body(body.into())?).await?;
         let answer = (response.status(), response.collect().await?.to_bytes());

@@ -2,7 +2,7 @@
 
 use std::{
     sync::{
-        Arc,
+        Arc, Once,
         atomic::{AtomicU32, Ordering::Relaxed},
     },
     time::Duration,
@@ -43,6 +43,8 @@ pub struct Figures {
     pub done: u64,
     pub refused: u64,
     pub unknown: u64,
+    /// No connection could be made, or none was free before the time was up.
+    pub not_sent: u64,
     /// These three are of the requests that were done.
     pub p50_ms: f64,
     pub p99_ms: f64,
@@ -84,14 +86,16 @@ pub async fn run(api: &Api, workload: &Arc<Workload>, load: Load, what: &'static
     });
     let in_minute =
         |minute| those(Outcome::Done).filter(|sample| u64::from(sample.minute) == minute).count() as u64 / 60;
+    let due = load.rate.map_or(0, |rate| (load.duration.as_nanos() * u128::from(rate)).div_ceil(1_000_000_000));
     Ok(Figures {
         workload: workload.kind,
         offered_per_second: load.rate,
-        per_second: latencies.len() as f64 / seconds,
+        per_second: rounded(latencies.len() as f64 / seconds),
         per_second_by_minute: (0..load.duration.as_secs() / 60).map(in_minute).collect(),
         done: latencies.len() as u64,
         refused: refusals.len() as u64,
         unknown: those(Outcome::Unknown).count() as u64,
+        not_sent: ((due as usize).saturating_sub(samples.len()) + those(Outcome::NotSent).count()) as u64,
         p50_ms: percentile(&latencies, 50),
         p99_ms: percentile(&latencies, 99),
         max_ms: percentile(&latencies, 100),
@@ -101,7 +105,11 @@ pub async fn run(api: &Api, workload: &Arc<Workload>, load: Load, what: &'static
 }
 
 fn percentile(sorted: &[f32], percent: usize) -> f64 {
-    sorted.get((sorted.len() * percent).div_ceil(100).saturating_sub(1)).map_or(0.0, |ms| f64::from(*ms))
+    sorted.get((sorted.len() * percent).div_ceil(100).saturating_sub(1)).map_or(0.0, |ms| rounded(f64::from(*ms)))
+}
+
+fn rounded(figure: f64) -> f64 {
+    (figure * 100.0).round() / 100.0
 }
 
 async fn send(
@@ -123,11 +131,21 @@ async fn send(
         if due > Instant::now() {
             sleep_until(due).await;
         }
-        let outcome = timeout(ANSWER_TIMEOUT, workload.once(&mut connection)).await.ok().and_then(Result::ok);
+        let outcome = match in_time(connection.open()).await {
+            Some(()) => in_time(workload.once(&mut connection)).await.ok_or(Outcome::Unknown),
+            None => Err(Outcome::NotSent),
+        };
         let (minute, latency_ms) = ((started.elapsed().as_secs() / 60) as u32, due.elapsed().as_secs_f32() * 1000.0);
-        samples.push(Sample { outcome: outcome.unwrap_or(Outcome::Unknown), minute, latency_ms });
-        if outcome.is_none() {
+        samples.push(Sample { outcome: outcome.unwrap_or_else(|failure| failure), minute, latency_ms });
+        if outcome.is_err() {
             sleep(Duration::from_millis(100)).await;
         }
     }
+}
+
+/// Only the first failure is shown, since there may be thousands of one kind.
+async fn in_time<T>(work: impl Future<Output = anyhow::Result<T>>) -> Option<T> {
+    static SHOWN: Once = Once::new();
+    let result = timeout(ANSWER_TIMEOUT, work).await.unwrap_or_else(|elapsed| Err(elapsed.into()));
+    result.map_err(|error| SHOWN.call_once(|| eprintln!("ordersaga: a request got no answer: {error:#}"))).ok()
 }

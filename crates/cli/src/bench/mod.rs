@@ -59,6 +59,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
+    platform::http::allow_many_connections();
     let api = Api::connect(args.api, &[Service::Order, Service::Inventory]).await?;
     let workload = Arc::new(Workload::prepare(&api, args.workload, args.options, args.buyers).await?);
     let rates = if args.rate.is_empty() { vec![None] } else { args.rate.iter().copied().map(Some).collect() };
@@ -70,17 +71,23 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
         runs.push(driver::run(&api, &workload, load(rate, args.duration), "measuring").await?);
     }
     let sum = |count: fn(&Figures) -> u64| runs.iter().chain([&warm_up]).map(count).sum();
-    workload.check(&api, sum(|run| run.done), sum(|run| run.unknown)).await.context("the run is void")?;
+    let unknown = sum(|run| run.unknown);
+    workload.check(&api, sum(|run| run.done), unknown).await.context("the run is void")?;
     if args.workload == Kind::Polls {
-        let yardstick = Arc::new(Workload::prepare(&api, Kind::Health, 0, 0).await?);
+        let yardstick = Arc::new(Workload::prepare(&api, Kind::Health, 1, 0).await?);
         runs.push(driver::run(&api, &yardstick, load(None, args.duration), "measuring /healthz").await?);
     }
 
     if args.json {
-        println!("{:#}", json!({"connections": args.connections, "runs": runs}));
+        println!(
+            "{:#}",
+            json!({"connections": args.connections, "options": args.options, "seconds": args.duration.as_secs_f64(), "runs": runs})
+        );
         return Ok(());
     }
-    let head = ["", "Offered/s", "Done/s", "p50 ms", "p99 ms", "Max ms", "Refused", "Unknown"].map(String::from).into();
+    let head = ["", "Offered/s", "Done/s", "p50 ms", "p99 ms", "Max ms", "Refused", "Unknown", "Not sent"]
+        .map(String::from)
+        .into();
     let row = |run: &Figures| {
         vec![
             format!("{:?}", run.workload),
@@ -91,10 +98,12 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
             format!("{:.1}", run.max_ms),
             run.refused.to_string(),
             run.unknown.to_string(),
+            run.not_sent.to_string(),
         ]
     };
+    let doubt = if unknown > 0 { format!(", give or take the {unknown} that are unknown") } else { String::new() };
     println!(
-        "{}The count afterwards is right.",
+        "{}The count afterwards is right{doubt}.",
         display::table(&Vec::from_iter([head].into_iter().chain(runs.iter().map(row))))
     );
     Ok(())

@@ -41,6 +41,7 @@ pub enum Outcome {
     Refused,
     /// It may have taken effect.
     Unknown,
+    NotSent,
 }
 
 pub struct Workload {
@@ -54,8 +55,8 @@ pub struct Workload {
 
 impl Workload {
     pub async fn prepare(api: &Api, kind: Kind, options: u64, buyers: u64) -> anyhow::Result<Self> {
-        let (id, options) =
-            (format!("bench-{:08x}", rand::random::<u32>()), if kind == Kind::Orders { options } else { 1 });
+        ensure!(kind == Kind::Orders || options == 1, "--options is only for the workload orders");
+        let id = format!("bench-{:08x}", rand::random::<u32>());
         let mut workload = Self { kind, id, options, tickets: Vec::new(), sent: AtomicU64::new(0) };
         let id = &workload.id;
         if matches!(kind, Kind::Orders | Kind::Sale | Kind::Polls) {

@@ -23,7 +23,7 @@ pub use extract::{Json, MAX_BODY_BYTES, Path, PreferWait, Query, RawBody, Traced
 pub use fields::{Amount, checked_text, checked_time, checked_time_zone};
 pub use page::{Limit, Page, Paging};
 pub use problem::{Problem, last_turned_away};
-pub use server::{listen, serve};
+pub use server::{allow_many_connections, listen, serve};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_swagger_ui::{Config, SwaggerUi};
 

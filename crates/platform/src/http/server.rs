@@ -33,12 +33,15 @@ const SMALL_BODY_BYTES: u64 = 1024;
 const LINGER: Duration = Duration::from_secs(2);
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
 
-pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
-    // Many systems allow a process only 1024 files unless it asks for more.
+/// Many systems allow a process only 1024 files unless it asks for more.
+pub fn allow_many_connections() {
     use nix::sys::resource::{Resource::RLIMIT_NOFILE, getrlimit, setrlimit};
-    let (soft, hard) = getrlimit(RLIMIT_NOFILE)?;
-    let _best_effort = setrlimit(RLIMIT_NOFILE, soft.max(hard.min(MAX_CONNECTIONS as u64 + 2048)), hard);
+    let _best_effort = getrlimit(RLIMIT_NOFILE)
+        .and_then(|(soft, hard)| setrlimit(RLIMIT_NOFILE, soft.max(hard.min(MAX_CONNECTIONS as u64 + 2048)), hard));
+}
 
+pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
+    allow_many_connections();
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     socket.set_reuseaddr(true)?;
     socket.bind(address)?;
