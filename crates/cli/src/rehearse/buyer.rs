@@ -50,10 +50,11 @@ pub struct Visit {
 
 impl Venue<'_> {
     pub async fn visit(&self, plan: &Plan) -> anyhow::Result<Visit> {
-        sleep_until(self.opened + plan.arrives_after).await;
+        let arrived = self.opened + plan.arrives_after;
+        sleep_until(arrived).await;
         let buyer = Buyer { venue: self, plan, name: format!("{}-{}", self.id, plan.number) };
         let mut door = self.door.lock().await;
-        let (arrival, arrived, place) = (*door, Instant::now(), buyer.join().await?);
+        let (arrival, place) = (*door, buyer.join().await?);
         *door += 1;
         drop(door);
 
