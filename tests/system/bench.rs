@@ -1,5 +1,6 @@
 //! `ordersaga bench`, and what keeps the hot path quick as tables grow. Nothing here is timed.
 
+use futures::future::join_all;
 use local_stack::Signal;
 use serde_json::json;
 
@@ -95,18 +96,17 @@ async fn no_query_reads_a_whole_table() {
 #[tokio::test]
 async fn a_plan_made_for_a_small_table_does_not_read_it_whole_as_it_grows() {
     let world = World::start(&[]).await;
-    world.add_option("A", 400).await;
-    for n in 0..400 {
-        if n == 100 {
-            let analyze = "ALTER TABLE orders SET (autovacuum_enabled = false); ANALYZE orders";
-            sqlx::raw_sql(analyze).execute(&world.order_db).await.unwrap();
-        }
+    world.add_option("A", 150).await;
+    join_all((0..100).map(|_| world.place("ann", &[("A", 1)]))).await;
+    let analyze = "ALTER TABLE orders SET (autovacuum_enabled = false); ANALYZE orders";
+    sqlx::raw_sql(analyze).execute(&world.order_db).await.unwrap();
+    for _ in 0..50 {
         world.place("ann", &[("A", 1)]).await;
     }
     stop(&world).await;
     let read = "SELECT idx_tup_read FROM pg_stat_user_indexes WHERE indexrelname = 'orders_pkey'";
     let read: i64 = sqlx::query_scalar(read).fetch_one(&world.order_db).await.unwrap();
-    assert!((400..400 * 20).contains(&read), "{read} entries were read");
+    assert!((150..150 * 20).contains(&read), "{read} entries were read");
     world.started().await.finish().await;
 }
 

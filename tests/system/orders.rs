@@ -136,12 +136,12 @@ async fn cancels_and_confirms_that_race_the_expiry_release_or_sell_once() {
         let order = world.place("ann", &[("A", 1)]).await;
         tokio::time::sleep(std::time::Duration::from_millis(number * 18)).await;
         if number.is_multiple_of(2) {
-            let (first, second) =
-                tokio::join!(world.act(&order, "cancel").by("ann"), world.act(&order, "cancel").by("ann"));
+            let cancel = || world.act(&order, "cancel").by("ann").persist();
+            let (first, second) = tokio::join!(cancel(), cancel());
             assert_eq!(first.expect(200), second.expect(200));
             return (order, "CANCELED");
         }
-        let confirmed = world.act(&order, "confirm").by_backend().await;
+        let confirmed = world.act(&order, "confirm").by_backend().persist().await;
         if confirmed.status == 200 {
             return (order, "PAID");
         }
