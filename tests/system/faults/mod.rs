@@ -78,8 +78,8 @@ impl Stage {
         }
     }
 
-    async fn play(self, mut kinds: Vec<Fault>, at_least: usize) {
-        let (seed, orders) = (setting("FAULT_SEED", 1) as u64, setting("FAULT_ORDERS", 500));
+    async fn play(self, mut kinds: Vec<Fault>, at_least: usize, orders: usize) {
+        let seed = setting("FAULT_SEED", 1) as u64;
         let mut nemesis = Nemesis::new(&self, seed);
         let faults = async {
             let (mut random, mut count) = (StdRng::seed_from_u64(seed), 0);
@@ -118,7 +118,7 @@ fn setting(name: &str, default: usize) -> usize {
 async fn every_kind_of_fault() {
     let (stage, kinds) = (Stage::set(World::lay_out(true, &SETTINGS).await, Vec::new()).await, Fault::all());
     let at_least = setting("FAULTS", kinds.len());
-    stage.play(kinds, at_least).await;
+    stage.play(kinds, at_least, setting("FAULT_ORDERS", 500)).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -142,5 +142,5 @@ async fn a_cluster_of_three_loses_its_leader() {
         replica.set("KAFKA_BROKERS", &world.topics.brokers);
         replica.set("TOPIC_REPLICAS", "3");
     }
-    Stage::set(world, brokers).await.play(vec![Fault::LeaderKilled], 6).await;
+    Stage::set(world, brokers).await.play(vec![Fault::LeaderKilled], 6, 500).await;
 }
