@@ -53,10 +53,7 @@ impl Topics {
 
     pub async fn send(&self, topic: &str, key: &str, values: &[impl ToString]) {
         self.has_sent.store(true, Relaxed);
-        until("the topic exists", async || {
-            self.blocking(topic, |consumer, topic| partitions(consumer, topic)).await.is_some()
-        })
-        .await;
+        until("the topic exists", async || self.blocking(topic, partitions).await.is_some()).await;
         let producer: FutureProducer = self.config().set("partitioner", "murmur2_random").create().unwrap();
         for value in values {
             let (topic, value) = (format!("{}{topic}", self.prefix), value.to_string());
