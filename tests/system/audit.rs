@@ -59,7 +59,7 @@ async fn damage_to_each_kind_of_row_is_found_and_named() {
         ("coupons", "SET terms = jsonb_set(terms, '{discount,percent}', '5')".to_owned(), "coupons", paid),
         ("coupon_policies", "SET issued = 0".to_owned(), "coupons", "TEN"),
         ("places", "SET bought = 0".to_owned(), "sales", "cy has 1"),
-        ("sales", "SET tally = jsonb_set(tally, '{lines,A,claimed}', '5')".to_owned(), "sales", "as claimed"),
+        ("sales", "SET tally = jsonb_set(tally, '{lines,A,claimed}', '2')".to_owned(), "sales", "as claimed"),
         ("sales", "SET tally = jsonb_set(tally, '{admitted}', '50')".to_owned(), "sales", "as admitted"),
         ("sales", "SET tally = jsonb_set(tally, '{lines,A,waiting}', '1')".to_owned(), "sales", "as waiting for A"),
         ("places", format!("SET turn_expires_at = {long_ago} WHERE customer_id = 'di'"), "stuck", "the turn of di"),
