@@ -14,11 +14,11 @@ use rdkafka::{
 use super::store::Row;
 use crate::{Kafka, kafka::close_in_background};
 
-const TUNING: &[(&str, &str)] = &[
-    // The relay hands over whole batches, so there is nothing to wait for.
-    ("linger.ms", "0"),
-    ("message.timeout.ms", "5000"),
-];
+const PROMPT: &[(&str, &str)] = &[("linger.ms", "0"), ("message.timeout.ms", "5000")];
+/// Time for a batch to be handed over whole. Without it each partition's first record leaves in a request of its own,
+/// and then costs its consumer a transaction.
+const BULK: &[(&str, &str)] = &[("linger.ms", "2"), ("message.timeout.ms", "5000")];
+const BULK_FROM_RECORDS: usize = 32;
 const REQUIRED: &[(&str, &str)] = &[("enable.idempotence", "true"), ("acks", "all"), ("partitioner", "murmur2_random")];
 const BEHIND_PARKED: &str = "an earlier record of this key is parked";
 
@@ -33,18 +33,25 @@ pub struct Report {
 pub struct Publisher {
     kafka: Kafka,
     source: String,
-    producer: Option<FutureProducer>,
+    producers: Option<Producers>,
+}
+
+/// Two, because linger cannot be set for one send, and rdkafka's `flush` does not cut it short.
+struct Producers {
+    prompt: FutureProducer,
+    bulk: FutureProducer,
 }
 
 impl Publisher {
     pub fn new(kafka: Kafka, source: &str) -> Self {
-        Self { kafka, source: source.to_owned(), producer: None }
+        Self { kafka, source: source.to_owned(), producers: None }
     }
 
     pub async fn connect(&mut self) -> KafkaResult<()> {
-        if self.producer.is_none() {
+        if self.producers.is_none() {
             self.kafka.ensure_topics().await?;
-            self.producer = Some(self.kafka.config(TUNING, REQUIRED).create()?);
+            let create = |tuning| self.kafka.config(tuning, REQUIRED).create();
+            self.producers = Some(Producers { prompt: create(PROMPT)?, bulk: create(BULK)? });
         }
         Ok(())
     }
@@ -53,7 +60,7 @@ impl Publisher {
         let mut report = Report::default();
         let mut queues = queues_by_key(rows, &mut report);
         while !queues.is_empty() && report.failure.is_none() {
-            let in_flight: Vec<_> = queues.iter().map(|queue| self.send(queue[0])).collect();
+            let in_flight: Vec<_> = queues.iter().map(|queue| self.send(queue[0], queues.len())).collect();
             for (queue, sent) in queues.iter_mut().zip(in_flight) {
                 match acknowledgement(sent).await {
                     Ok(()) => report.acknowledged.extend(queue.pop_front().map(|row| row.id)),
@@ -69,12 +76,12 @@ impl Publisher {
         }
         if report.failure.is_some() {
             // A new producer is the one cure for a fatal error, lost topics and a replaced cluster alike.
-            close_in_background(self.producer.take());
+            close_in_background(self.producers.take());
         }
         report
     }
 
-    fn send(&self, row: &Row) -> KafkaResult<DeliveryFuture> {
+    fn send(&self, row: &Row, sent_together: usize) -> KafkaResult<DeliveryFuture> {
         let mut event_id = uuid::Uuid::encode_buffer();
         let headers = [
             ("ce_specversion", "1.0"),
@@ -89,7 +96,9 @@ impl Publisher {
         });
         let topic = self.kafka.prefixed(&row.topic);
         let record = FutureRecord::to(&topic).key(&row.key).payload(&row.payload).headers(headers);
-        self.producer.as_ref().ok_or(KafkaError::Canceled)?.send_result(record).map_err(|(error, _)| error)
+        let Producers { prompt, bulk } = self.producers.as_ref().ok_or(KafkaError::Canceled)?;
+        let producer = if sent_together < BULK_FROM_RECORDS { prompt } else { bulk };
+        producer.send_result(record).map_err(|(error, _)| error)
     }
 }
 
