@@ -8,7 +8,8 @@ from pathlib import Path
 import plot
 from stack import SERVICES, Figures, running
 
-BACKLOG_ROWS = 1_000_000
+BACKLOG_MESSAGES = 1_000_000
+MESSAGES_TO_A_BUNDLE = 12
 STORED_ORDERS = 1_000_000
 CURVE_SHARES = (0.02, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 1.0)
 
@@ -69,16 +70,18 @@ def backlog() -> Figures:
     with running() as stack:
         stack.sql(
             "order",
-            f"""INSERT INTO outbox (topic, key, event_id, event_type, payload, traceparent)
-                SELECT 'order.event', n, gen_random_uuid(), 'FILLER', convert_to(repeat(md5(n::text), 14), 'utf8'), ''
-                FROM generate_series(1, {BACKLOG_ROWS}) AS n""",
+            f"""INSERT INTO outbox (topics, keys, event_ids, event_types, payloads, traceparents)
+                SELECT array_agg('order.event'::text), array_agg(n::text), array_agg(gen_random_uuid()),
+                       array_agg('FILLER'::text), array_agg(convert_to(repeat(md5(n::text), 14), 'utf8')),
+                       array_agg(''::text)
+                FROM generate_series(1, {BACKLOG_MESSAGES}) AS n GROUP BY n / {MESSAGES_TO_A_BUNDLE}""",
         )
         fifths: list[Figures] = []
         for fifth in range(1, 6):
             started = time.monotonic()
-            while stack.order_metric("ordersaga_relay_published_total") < BACKLOG_ROWS * fifth / 5:
+            while stack.order_metric("ordersaga_relay_published_total") < BACKLOG_MESSAGES * fifth / 5:
                 time.sleep(0.05)
-            rate = BACKLOG_ROWS / 5 / (time.monotonic() - started)
+            rate = BACKLOG_MESSAGES / 5 / (time.monotonic() - started)
             fifths.append({"perSecond": round(rate), "MiB": stack.mebibytes("order", "VmRSS")})
         return {"fifths": fifths, "rowsLeft": int(stack.sql("order", "SELECT count(*) FROM outbox"))}
 

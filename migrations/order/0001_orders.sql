@@ -27,10 +27,19 @@ CREATE TABLE orders (
         WHEN 'REJECTED' THEN reason IS NOT NULL
         WHEN 'CANCELED' THEN reason IS NOT NULL
         ELSE false END)
-);
+)
+-- Each order is updated moments after it is made. With room in its page, and no index on a column that changes, the
+-- update writes no index entry.
+WITH (fillfactor = 45);
 CREATE INDEX orders_by_customer ON orders (customer_id, order_id);
-CREATE INDEX orders_to_resend ON orders (resend_at) WHERE resend_at IS NOT NULL;
-CREATE INDEX orders_to_expire ON orders (hold_expires_at) WHERE status = 'APPROVED';
+
+-- When to look at orders again. One is set with every write of an order that has a deadline, and none is taken back.
+CREATE TABLE order_alarms (
+    due_at    timestamptz NOT NULL,
+    kind      text COLLATE "C" NOT NULL,
+    order_ids uuid[] NOT NULL
+);
+CREATE INDEX order_alarms_by_time ON order_alarms (kind, due_at);
 
 -- One row for each version of an order. Rows are never updated.
 CREATE TABLE order_history (

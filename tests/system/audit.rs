@@ -113,8 +113,9 @@ async fn work_in_flight_is_a_finding_only_once_it_is_stuck() {
     let report = world.run("audit --json --stuck-after 1ms").await.expect(1).json();
     assert_eq!(report["findings"][0]["subject"], format!("order {}", id(&order)));
 
-    let unsent = "INSERT INTO outbox (topic, key, event_id, event_type, payload, traceparent, created_at)
-                  VALUES ('inventory.stock', 'old', gen_random_uuid(), '', '', '', now() - interval '1 hour')";
+    let unsent = "INSERT INTO outbox (topics, keys, event_ids, event_types, payloads, traceparents, created_at)
+                  VALUES ('{inventory.stock}', '{old}', ARRAY[gen_random_uuid()], '{A}', '{1}', '{none}',
+                          now() - interval '1 hour')";
     sqlx::raw_sql(unsent).execute(&world.inventory_db).await.unwrap();
     assert!(world.run("audit").await.expect(1).out.starts_with("[unsent] topic inventory.stock"));
     world.inventory.start().await;

@@ -45,10 +45,8 @@ async fn a_dead_letter_is_applied_once_when_its_cause_is_gone() {
 #[tokio::test]
 async fn parked_records_go_out_in_order_after_a_replay_or_a_discard() {
     let world = World::start(&[]).await;
-    let insert = "INSERT INTO outbox (topic, key, event_id, event_type, payload, traceparent)
-                  SELECT 'order.event', key, gen_random_uuid(), 'TEST', convert_to(repeat(digit, bytes), 'utf8'), ''
-                  FROM (VALUES ('a', '1', 2000000), ('a', '2', 1), ('b', '1', 2000000), ('b', '2', 1)) AS new (key, digit, bytes)";
-    sqlx::query(insert).execute(&world.order_db).await.unwrap();
+    let big = "1".repeat(2_000_000);
+    world.queue_bundle(&[("a", &big), ("a", "2"), ("b", &big), ("b", "2")]).await;
     until("all are parked", async || world.count_in_order_db("outbox_parked").await == 4).await;
     let parked = world.run("dead-letters list order --json").await.expect(0).json();
     assert_eq!((&parked[0]["valueBytes"], text(&parked[0]["value"]).len()), (&2_000_000.into(), 16 << 10));

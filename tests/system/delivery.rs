@@ -111,13 +111,16 @@ async fn keys_land_in_the_partitions_that_the_java_client_picks() {
 #[tokio::test]
 async fn a_record_that_kafka_refuses_parks_its_key_and_not_the_relay() {
     let world = World::start(&[]).await;
-    let insert = "INSERT INTO outbox (topic, key, event_id, event_type, payload, traceparent)
-                  SELECT 'order.event', 'big', gen_random_uuid(), 'TEST', convert_to(repeat('x', bytes), 'utf8'), ''
-                  FROM unnest(ARRAY[2000000, 1]) AS bytes";
-    sqlx::query(insert).execute(&world.order_db).await.unwrap();
+    world.queue_bundle(&[("before", "1"), ("big", &"1".repeat(2_000_000)), ("after", "1")]).await;
+    until("the first is parked", async || world.order.health().await["parked"] == 1).await;
+    world.queue_bundle(&[("before", "2"), ("big", "2"), ("after", "2")]).await;
     world.add_option("A", 1).await;
     assert_eq!(world.place("ann", &[("A", 1)]).await["status"], "APPROVED");
     until("both records are parked", async || world.order.health().await["parked"] == 2).await;
     assert!(world.topics.read("order.event").await.iter().all(|record| record.key != "big"));
+    for neighbour in ["before", "after"] {
+        let records = world.topics.read_key("order.event", &json!(neighbour), 2).await;
+        assert_eq!(Vec::from_iter(records.into_iter().map(|record| record.value)), [1, 2], "{neighbour}");
+    }
     world.finish().await;
 }

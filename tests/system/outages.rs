@@ -19,7 +19,7 @@ async fn orders_are_taken_while_kafka_is_down_and_arrive_in_order() {
     assert_eq!(world.order.get("/readyz").await.expect(200)["status"], "degraded");
     assert_eq!(world.order.metric("ordersaga_healthy{part=\"relay\"}").await, 0.0);
     // RESEND_AFTER has passed many times over, and nothing is queued twice.
-    assert_eq!(world.count_in_order_db("outbox WHERE topic = 'inventory.command'").await, 3);
+    assert_eq!(world.count_in_order_db("outbox_messages WHERE topic = 'inventory.command'").await, 3);
 
     world.servers.kafka.restart().await.unwrap();
     assert_eq!(world.settled(&kept).await["status"], "APPROVED");

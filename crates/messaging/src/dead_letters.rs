@@ -4,7 +4,7 @@ use contracts::{Timestamp, Topic};
 use futures::future::BoxFuture;
 use sqlx::PgConnection;
 
-use crate::{Error, Record, Trace};
+use crate::{Error, Record, Trace, outbox::queue_singly};
 
 /// A list shows this much of each key and value.
 pub const SHOWN_BYTES: i32 = 16 << 10;
@@ -124,12 +124,13 @@ pub async fn discard(connection: &mut PgConnection, id: Id) -> Result<bool, Erro
 }
 
 async fn unpark_key(connection: &mut PgConnection, number: i64, with_that_record: bool) -> Result<bool, Error> {
-    let query = sqlx::query_scalar(
+    let query = sqlx::query_scalar(concat!(
         "WITH moved AS (
              DELETE FROM outbox_parked WHERE (topic, key) = (SELECT topic, key FROM outbox_parked WHERE id = $1)
              RETURNING id, topic, key, event_id, event_type, payload, traceparent, created_at
-         ), queued AS (INSERT INTO outbox SELECT * FROM moved WHERE id <> $1 OR $2)
-         SELECT EXISTS (SELECT FROM moved WHERE id = $1)",
-    );
+         ), queued AS (",
+        queue_singly!(),
+        " WHERE id <> $1 OR $2) SELECT EXISTS (SELECT FROM moved WHERE id = $1)",
+    ));
     Ok(query.bind(number).bind(with_that_record).fetch_one(connection).await?)
 }

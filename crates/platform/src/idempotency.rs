@@ -137,7 +137,7 @@ async fn insert<'a>(
 ) -> Result<Vec<&'a Intent>, Error> {
     let query = sqlx::query_as(
         "INSERT INTO idempotency_keys AS old (customer_id, key, fingerprint, resource_id, expires_at)
-         SELECT *, $5 FROM unnest($1::text[], $2::text[], $3::bytea[], $4::uuid[])
+         SELECT unnest($1::text[]), unnest($2::text[]), unnest($3::bytea[]), unnest($4::uuid[]), $5
          ON CONFLICT (customer_id, key) DO UPDATE
              SET fingerprint = excluded.fingerprint, resource_id = excluded.resource_id, expires_at = excluded.expires_at
              WHERE old.expires_at <= $6

@@ -123,6 +123,18 @@ impl World {
         self.topics.delete().await;
     }
 
+    /// Puts these keys and values into one row of the order service's outbox, for `order.event`.
+    pub async fn queue_bundle(&self, records: &[(&str, &str)]) {
+        let (keys, values): (Vec<_>, Vec<_>) = records.iter().map(|(key, value)| (*key, value.as_bytes())).unzip();
+        let insert = sqlx::query(
+            "INSERT INTO outbox (topics, keys, event_ids, event_types, payloads, traceparents)
+             SELECT array_agg('order.event'::text), $1, array_agg(gen_random_uuid()), array_agg('TEST'::text), $2,
+                    array_agg(''::text)
+             FROM unnest($1::text[])",
+        );
+        insert.bind(keys).bind(values).execute(&self.order_db).await.unwrap();
+    }
+
     pub async fn count_in_order_db(&self, rows: &str) -> i64 {
         count(&self.order_db, rows).await
     }

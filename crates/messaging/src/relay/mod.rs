@@ -15,14 +15,14 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use uuid::Uuid;
 
 use self::publisher::Publisher;
-use crate::{Database, Doorbell, Doorbells, Error, Kafka, Trace, bounded, spans};
+use crate::{Database, Doorbell, Doorbells, Error, Kafka, Trace, bounded, outbox::BUNDLE_MESSAGES, spans};
 
 const LEASE: Duration = Duration::from_secs(5);
 const LEASE_CHECK: Duration = Duration::from_secs(1);
 const POLL: Duration = Duration::from_millis(500);
 const RETRY_PARKED: Duration = Duration::from_secs(30);
 /// Each pass steps over the rows deleted since the last vacuum, and autovacuum comes only once a minute.
-const VACUUM_AFTER_ROWS: usize = 50_000;
+const VACUUM_AFTER_MESSAGES: usize = 50_000;
 
 #[derive(Debug, thiserror::Error)]
 enum Failure {
@@ -37,11 +37,12 @@ pub struct Relay {
     publisher: Publisher,
     doorbell: Doorbell,
     max_batch: usize,
+    max_bundles: usize,
     holder: Uuid,
     leading: bool,
     next_lease_check: Instant,
     next_parked_retry: Instant,
-    rows_since_vacuum: usize,
+    sent_since_vacuum: usize,
     vacuum: Option<AbortOnDropHandle<()>>,
 }
 
@@ -53,11 +54,12 @@ impl Relay {
             publisher: Publisher::new(kafka, source),
             doorbell: doorbells.add("outbox"),
             max_batch,
+            max_bundles: max_batch.div_ceil(BUNDLE_MESSAGES),
             holder: Uuid::new_v4(),
             leading: false,
             next_lease_check: Instant::now(),
             next_parked_retry: Instant::now(),
-            rows_since_vacuum: 0,
+            sent_since_vacuum: 0,
             vacuum: None,
         }
     }
@@ -66,7 +68,7 @@ impl Relay {
     pub async fn run(mut self, stop: CancellationToken) {
         stop.run_until_cancelled(self.relay()).await;
         if self.leading {
-            let last_passes = async { while self.pass().await.is_ok_and(|rows| rows > 0) {} };
+            let last_passes = async { while self.pass().await.is_ok_and(|bundles| bundles > 0) {} };
             let _left_to_the_next_relay = tokio::time::timeout(Duration::from_secs(1), last_passes).await;
             let _expires_anyway = store::release_lease(&self.database, self.holder).await;
         }
@@ -75,7 +77,7 @@ impl Relay {
     async fn relay(&mut self) {
         loop {
             match self.step().await {
-                Ok(rows) if rows >= self.max_batch => {}
+                Ok(bundles) if bundles >= self.max_bundles => {}
                 Ok(_) => self.wait_for_work().await,
                 Err(error) => {
                     tracing::warn!(%error, "cannot relay the outbox; trying again");
@@ -112,24 +114,30 @@ impl Relay {
         }
     }
 
-    /// Deals with the oldest rows, and returns how many there were.
+    /// Deals with the oldest bundles, and returns how many there were.
     async fn pass(&mut self) -> Result<usize, Failure> {
         self.publisher.connect().await?;
-        let mut rows = bounded(store::oldest(&self.database, self.max_batch)).await?;
+        let (bundles, mut rows) = bounded(store::oldest(&self.database, self.max_bundles)).await?;
         let spans = start_spans(&mut rows);
         let report = self.publisher.publish(&rows).await;
         drop(spans);
-        bounded(store::delete(&self.database, &report.acknowledged)).await?;
-        bounded(store::park(&self.database, &report.parked)).await?;
+        if report.acknowledged.len() == rows.len() {
+            bounded(store::delete(&self.database, &bundles)).await?;
+        } else if !report.acknowledged.is_empty() || !report.parked.is_empty() {
+            bounded(store::unbundle(&self.database, &bundles)).await?;
+            bounded(store::delete(&self.database, &report.acknowledged)).await?;
+            bounded(store::park(&self.database, &report.parked)).await?;
+        }
         metrics::counter!("ordersaga_relay_published_total").increment(report.acknowledged.len() as u64);
         self.vacuum_when_due(rows.len());
-        report.failure.map_or(Ok(rows.len()), |error| Err(error.into()))
+        report.failure.map_or(Ok(bundles.len()), |error| Err(error.into()))
     }
 
-    fn vacuum_when_due(&mut self, rows: usize) {
-        self.rows_since_vacuum += rows;
-        if self.rows_since_vacuum >= VACUUM_AFTER_ROWS && self.vacuum.as_ref().is_none_or(|last| last.is_finished()) {
-            self.rows_since_vacuum = 0;
+    fn vacuum_when_due(&mut self, messages: usize) {
+        self.sent_since_vacuum += messages;
+        if self.sent_since_vacuum >= VACUUM_AFTER_MESSAGES && self.vacuum.as_ref().is_none_or(|last| last.is_finished())
+        {
+            self.sent_since_vacuum = 0;
             let database = self.database.clone();
             self.vacuum = Some(AbortOnDropHandle::new(tokio::spawn(async move {
                 if let Err(error) = bounded(store::vacuum(&database)).await {

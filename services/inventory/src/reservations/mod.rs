@@ -17,7 +17,7 @@ use std::{
 use contracts::{Command, InvalidMessage, Message, ReservationId};
 pub(crate) use http::routes;
 use messaging::{
-    Error, Handler, Record, Refusal, Trace, Transaction,
+    Error, Handler, Record, Refusal, Trace, Transaction, Writes,
     outbox::{self, Messages},
     processed,
 };
@@ -65,12 +65,14 @@ impl Handler for Commands {
                 **after != Reservation::new(after.reservation_id) && stored.get(&after.reservation_id) != Some(after)
             })
             .partition(|after| stored.contains_key(&after.reservation_id));
-        store::insert(tx, &new, now).await?;
-        store::update(tx, &known, now).await?;
         processed::unmark(tx, &Vec::from_iter(unseen)).await?;
+        let mut writes = Writes::default();
+        store::insert(&mut writes, &new, now);
+        store::update(&mut writes, &known, now);
         let trace = commands.last().map_or_else(Trace::unsampled, |(_, trace)| *trace);
-        stock::save(&self.0, tx, shelves.values(), &mut messages, trace, now).await?;
-        outbox::append(tx, messages).await?;
+        stock::save(&self.0, &mut writes, shelves.values(), &mut messages, trace, now)?;
+        outbox::append(&mut writes, messages);
+        writes.run(tx).await.map_err(store::or_raced)?;
         Ok(refusals)
     }
 }

@@ -3,13 +3,8 @@
 use std::collections::HashMap;
 
 use contracts::{Reason, ReservationId, Timestamp};
-use messaging::Error;
-use sqlx::{
-    FromRow, PgConnection, Row,
-    postgres::{PgArguments, PgRow},
-    query::Query,
-    types::Json,
-};
+use messaging::{Error, Writes};
+use sqlx::{FromRow, PgConnection, Row, postgres::PgRow, types::Json};
 
 use super::rules::Reservation;
 
@@ -41,43 +36,43 @@ pub async fn lock(
     Ok(found.into_iter().map(|reservation| (reservation.reservation_id, reservation)).collect())
 }
 
+/// Pass the error of `writes` through [`or_raced`].
+pub fn insert(writes: &mut Writes, reservations: &[&Reservation], now: Timestamp) {
+    if !reservations.is_empty() {
+        writes.add(
+            "INSERT INTO reservations (reservation_id, order_id, deduct_id, rejected_for, committed, lines, updated_at)
+             SELECT unnest($1::uuid[]), unnest($2::uuid[]), unnest($3::uuid[]), unnest($4::text[]),
+                    unnest($5::boolean[]), unnest($6::jsonb[]), $7",
+        );
+        bind_columns(writes, reservations).bind(now);
+    }
+}
+
 /// A reservation that did not exist could not be locked. If another transaction made it meanwhile, this one has
 /// decided without knowing of that, and must start again.
-pub async fn insert(connection: &mut PgConnection, reservations: &[&Reservation], now: Timestamp) -> Result<(), Error> {
-    if reservations.is_empty() {
-        return Ok(());
-    }
-    let query = sqlx::query(
-        "INSERT INTO reservations (reservation_id, order_id, deduct_id, rejected_for, committed, lines, updated_at)
-         SELECT *, $7 FROM unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::text[], $5::boolean[], $6::jsonb[])",
-    );
-    match bind_columns(query, reservations).bind(now).execute(connection).await {
-        Err(sqlx::Error::Database(error)) if error.constraint() == Some("reservations_pkey") => Err(Error::Raced),
-        other => Ok(other.map(drop)?),
+pub fn or_raced(error: Error) -> Error {
+    match error {
+        Error::Sql(sqlx::Error::Database(error)) if error.constraint() == Some("reservations_pkey") => Error::Raced,
+        other => other,
     }
 }
 
-pub async fn update(connection: &mut PgConnection, reservations: &[&Reservation], now: Timestamp) -> Result<(), Error> {
-    if reservations.is_empty() {
-        return Ok(());
+pub fn update(writes: &mut Writes, reservations: &[&Reservation], now: Timestamp) {
+    if !reservations.is_empty() {
+        writes.add(
+            "UPDATE reservations
+             SET order_id = new.order_id, deduct_id = new.deduct_id, rejected_for = new.rejected_for,
+                 committed = new.committed, lines = new.lines, updated_at = $7
+             FROM unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::text[], $5::boolean[], $6::jsonb[])
+                 AS new (reservation_id, order_id, deduct_id, rejected_for, committed, lines)
+             WHERE reservations.reservation_id = new.reservation_id",
+        );
+        bind_columns(writes, reservations).bind(now);
     }
-    let query = sqlx::query(
-        "UPDATE reservations
-         SET order_id = new.order_id, deduct_id = new.deduct_id, rejected_for = new.rejected_for,
-             committed = new.committed, lines = new.lines, updated_at = $7
-         FROM unnest($1::uuid[], $2::uuid[], $3::uuid[], $4::text[], $5::boolean[], $6::jsonb[])
-             AS new (reservation_id, order_id, deduct_id, rejected_for, committed, lines)
-         WHERE reservations.reservation_id = new.reservation_id",
-    );
-    bind_columns(query, reservations).bind(now).execute(connection).await?;
-    Ok(())
 }
 
-fn bind_columns<'q>(
-    query: Query<'q, sqlx::Postgres, PgArguments>,
-    all: &[&Reservation],
-) -> Query<'q, sqlx::Postgres, PgArguments> {
-    query
+fn bind_columns<'w>(writes: &'w mut Writes, all: &[&Reservation]) -> &'w mut Writes {
+    writes
         .bind(Vec::from_iter(all.iter().map(|reservation| reservation.reservation_id)))
         .bind(Vec::from_iter(all.iter().map(|reservation| reservation.order_id)))
         .bind(Vec::from_iter(all.iter().map(|reservation| reservation.deduct_id)))

@@ -12,7 +12,7 @@ use chrono::{Days, NaiveDate};
 use contracts::{OptionId, StockChanged, Timestamp};
 pub(crate) use http::routes;
 use messaging::{
-    Error, Trace, Transaction,
+    Error, Trace, Transaction, Writes,
     outbox::{self, Messages},
 };
 use platform::{
@@ -28,10 +28,10 @@ use crate::Inventory;
 
 const ANNOUNCE_BATCH: usize = 500;
 
-/// Writes what the rules did to `shelves`, and adds their new levels to `messages`.
-pub(crate) async fn save<'a>(
+/// Adds what the rules did to `shelves` to `writes`, and their new levels to `messages`.
+pub(crate) fn save<'a>(
     inventory: &Inventory,
-    tx: &mut Transaction,
+    writes: &mut Writes,
     shelves: impl IntoIterator<Item = &'a Shelf>,
     messages: &mut Messages,
     trace: Trace,
@@ -47,9 +47,10 @@ pub(crate) async fn save<'a>(
         days.extend(touched.iter().filter_map(|day| Some((shelf.option_id.as_str(), (*day)?, shelf.buckets[day]))));
         announce(shelf, touched, messages, trace)?;
     }
-    store::update_counters(tx, &changed, now + inventory.resend_after).await?;
-    store::upsert_days(tx, days).await?;
-    store::insert_movements(tx, &changed, now).await
+    store::update_counters(writes, &changed, now + inventory.resend_after);
+    store::upsert_days(writes, days);
+    store::insert_movements(writes, &changed, now);
+    Ok(())
 }
 
 fn announce(
@@ -80,8 +81,10 @@ pub(crate) async fn announce_due(inventory: Arc<Inventory>) -> Result<Pass, Erro
     for shelf in shelves.values() {
         announce(shelf, shelf.buckets.keys().copied(), &mut messages, Trace::unsampled())?;
     }
-    store::postpone_announcements(&mut tx, &shelves, now, inventory.resend_after).await?;
-    outbox::append(&mut tx, messages).await?;
+    let mut writes = Writes::default();
+    store::postpone_announcements(&mut writes, &shelves, now, inventory.resend_after);
+    outbox::append(&mut writes, messages);
+    writes.run(&mut tx).await?;
     tx.commit().await?;
     Ok(Pass::after(shelves.len(), ANNOUNCE_BATCH))
 }
@@ -93,9 +96,10 @@ async fn save_one(
     trace: Trace,
     now: Timestamp,
 ) -> Result<(), Error> {
-    let mut messages = Messages::default();
-    save(inventory, &mut tx, [shelf], &mut messages, trace, now).await?;
-    outbox::append(&mut tx, messages).await?;
+    let (mut writes, mut messages) = (Writes::default(), Messages::default());
+    save(inventory, &mut writes, [shelf], &mut messages, trace, now)?;
+    outbox::append(&mut writes, messages);
+    writes.run(&mut tx).await?;
     tx.commit().await
 }
 

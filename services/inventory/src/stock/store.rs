@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
 use contracts::{Currency, Daily, EventId, Money, OptionId, ReservationId, Timestamp};
-use messaging::Error;
+use messaging::{Error, Writes};
 use serde::Serialize;
 use sqlx::{FromRow, PgConnection, Row, postgres::PgRow};
 use utoipa::ToSchema;
@@ -154,9 +154,9 @@ fn bind_terms<'q>(query: Query<'q>, shelf: &Shelf) -> Query<'q> {
         .bind(shelf.daily.map(|daily| daily.time_zone.name()))
 }
 
-fn bind_buckets<'q>(query: Query<'q>, buckets: &[Bucket]) -> Query<'q> {
+fn bind_buckets<'w>(writes: &'w mut Writes, buckets: &[Bucket]) -> &'w mut Writes {
     let column = |value: fn(&Bucket) -> i64| Vec::from_iter(buckets.iter().map(value));
-    query
+    writes
         .bind(column(|bucket| bucket.put_in))
         .bind(column(|bucket| bucket.counts.available))
         .bind(column(|bucket| bucket.counts.held))
@@ -164,12 +164,8 @@ fn bind_buckets<'q>(query: Query<'q>, buckets: &[Bucket]) -> Query<'q> {
 }
 
 /// `announce_at` only ever moves closer. While an option is busy it stays as it is, and so its index is not written.
-pub async fn update_counters(
-    connection: &mut PgConnection,
-    shelves: &[&Shelf],
-    announce_at: Timestamp,
-) -> Result<(), Error> {
-    let query = sqlx::query(
+pub fn update_counters(writes: &mut Writes, shelves: &[&Shelf], announce_at: Timestamp) {
+    writes.add(
         "UPDATE options
          SET put_in = new.put_in, available = new.available, held = new.held, sold = new.sold, version = new.version,
              announce_at = least(announce_at, $7), announcements = 0
@@ -178,21 +174,18 @@ pub async fn update_counters(
          WHERE options.option_id = new.option_id",
     );
     let plain = Vec::from_iter(shelves.iter().map(|shelf| shelf.buckets.get(&None).copied().unwrap_or_default()));
-    bind_buckets(query, &plain)
+    bind_buckets(writes, &plain)
         .bind(Vec::from_iter(shelves.iter().map(|shelf| shelf.version)))
         .bind(Vec::from_iter(shelves.iter().map(|shelf| shelf.option_id.as_str())))
-        .bind(announce_at)
-        .execute(connection)
-        .await?;
-    Ok(())
+        .bind(announce_at);
 }
 
-pub async fn upsert_days(connection: &mut PgConnection, days: Vec<(&str, NaiveDate, Bucket)>) -> Result<(), Error> {
+pub fn upsert_days(writes: &mut Writes, days: Vec<(&str, NaiveDate, Bucket)>) {
     if days.is_empty() {
-        return Ok(());
+        return;
     }
     let (ids, dates, buckets): (Vec<_>, Vec<_>, Vec<_>) = days.into_iter().collect();
-    let query = sqlx::query(
+    writes.add(
         "INSERT INTO daily_stock (put_in, available, held, sold, version, allowance, option_id, day)
          SELECT * FROM unnest($1::bigint[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bigint[],
                               $7::text[], $8::date[])
@@ -200,34 +193,30 @@ pub async fn upsert_days(connection: &mut PgConnection, days: Vec<(&str, NaiveDa
          SET put_in = excluded.put_in, available = excluded.available, held = excluded.held, sold = excluded.sold,
              version = excluded.version, allowance = excluded.allowance",
     );
-    bind_buckets(query, &buckets)
+    bind_buckets(writes, &buckets)
         .bind(Vec::from_iter(buckets.iter().map(|bucket| bucket.version)))
         .bind(Vec::from_iter(buckets.iter().map(|bucket| bucket.allowance)))
         .bind(ids)
-        .bind(dates)
-        .execute(connection)
-        .await?;
-    Ok(())
+        .bind(dates);
 }
 
 /// Each announcement doubles the time to the next, up to 16 times `first_pause`.
-pub async fn postpone_announcements(
-    connection: &mut PgConnection,
+pub fn postpone_announcements(
+    writes: &mut Writes,
     shelves: &Shelves,
     now: Timestamp,
     first_pause: std::time::Duration,
-) -> Result<(), Error> {
-    let query = sqlx::query(
+) {
+    writes.add(
         "UPDATE options SET announcements = least(announcements + 1, 4),
                             announce_at = $2 + make_interval(secs => $3 * (1 << least(announcements + 1, 4)))
          WHERE option_id = ANY($1)",
     );
     let ids = Vec::from_iter(shelves.keys().map(OptionId::as_str));
-    query.bind(ids).bind(now).bind(first_pause.as_secs_f64()).execute(connection).await?;
-    Ok(())
+    writes.bind(ids).bind(now).bind(first_pause.as_secs_f64());
 }
 
-pub async fn insert_movements(connection: &mut PgConnection, shelves: &[&Shelf], now: Timestamp) -> Result<(), Error> {
+pub fn insert_movements(writes: &mut Writes, shelves: &[&Shelf], now: Timestamp) {
     let (ids, movements): (Vec<&str>, Vec<&Movement>) =
         shelves.iter().flat_map(|shelf| shelf.movements.iter().map(|moved| (shelf.option_id.as_str(), moved))).unzip();
     let (reservations, events, reasons, actors): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = movements
@@ -239,11 +228,12 @@ pub async fn insert_movements(connection: &mut PgConnection, shelves: &[&Shelf],
         })
         .collect();
     let column = |value: fn(&Movement) -> i64| Vec::from_iter(movements.iter().map(|moved| value(moved)));
-    sqlx::query(
+    writes.add(
         "INSERT INTO movements
              (option_id, version, available, held, sold, day, cause, reservation_id, event_id, reason, actor, occurred_at)
-         SELECT *, $12 FROM unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bigint[], $6::date[],
-                                   $7::text[], $8::uuid[], $9::uuid[], $10::text[], $11::text[])",
+         SELECT unnest($1::text[]), unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::bigint[]),
+                unnest($5::bigint[]), unnest($6::date[]), unnest($7::text[]), unnest($8::uuid[]), unnest($9::uuid[]),
+                unnest($10::text[]), unnest($11::text[]), $12",
     )
     .bind(ids)
     .bind(column(|moved| moved.version))
@@ -256,10 +246,7 @@ pub async fn insert_movements(connection: &mut PgConnection, shelves: &[&Shelf],
     .bind(events)
     .bind(reasons)
     .bind(actors)
-    .bind(now)
-    .execute(connection)
-    .await?;
-    Ok(())
+    .bind(now);
 }
 
 /// One change to an option's stock.

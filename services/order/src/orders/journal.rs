@@ -1,15 +1,16 @@
-//! The one way that an order is written: state, history, payment, claim and messages together.
+//! The one way that an order is written: state, history, alarms, payment, claim and messages together.
 
 use std::collections::{BTreeMap, btree_map::Entry};
 
 use contracts::{CustomerId, OrderEvent, OrderId, Timestamp};
 use messaging::{
-    Error, Trace, Transaction,
+    Error, Trace, Transaction, Writes,
     outbox::{self, Messages},
 };
 use waiting_room::gate::{self, News};
 
 use super::{
+    alarms,
     rules::{Cause, Effects, Saga},
     store::{self, HistoryEntry},
 };
@@ -80,17 +81,25 @@ impl Journal {
     }
 
     pub async fn write(self, shop: &Shop, tx: &mut Transaction) -> Result<(), Error> {
+        self.write_with(Writes::default(), shop, tx).await
+    }
+
+    /// `writes` go last, in one statement with the orders.
+    pub async fn write_with(self, mut writes: Writes, shop: &Shop, tx: &mut Transaction) -> Result<(), Error> {
         let Self { now, sagas, history, messages, news } = self;
-        let those = |is_new| Vec::from_iter(sagas.values().filter(|row| row.is_new == is_new).map(|row| &row.saga));
-        store::insert(tx, &those(true)).await?;
-        store::update(tx, &those(false)).await?;
         let payments = Vec::from_iter(sagas.values().filter_map(|Written { saga, .. }| {
             Some((saga.order.order_id, saga.order.payment.as_ref()?, saga.payment_due_at(shop.timing, now)))
         }));
         payments::store::save(tx, &payments, now).await?;
-        store::insert_history(tx, &history).await?;
-        outbox::append(tx, messages).await?;
         gate::settle(tx, &news, now).await?;
+
+        let those = |is_new| Vec::from_iter(sagas.values().filter(|row| row.is_new == is_new).map(|row| &row.saga));
+        store::insert(&mut writes, &those(true));
+        store::update(&mut writes, &those(false));
+        store::insert_history(&mut writes, &history);
+        alarms::set(&mut writes, sagas.values().map(|row| &row.saga));
+        outbox::append(&mut writes, messages);
+        writes.run(tx).await?;
 
         let waiters = shop.waiters.clone();
         tx.after_commit(move || {

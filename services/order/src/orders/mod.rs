@@ -3,6 +3,7 @@
 //! Every change locks the order's row, asks the rules, and writes through a [`Journal`]. So two changes that race
 //! are decided one after the other, and a version of an order never exists without its history and its messages.
 
+mod alarms;
 mod http;
 mod insight;
 mod intake;

@@ -4,7 +4,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use contracts::{InvalidMessage, Reply, StockChanged, StockLevel, Topic};
-use messaging::{Error, Handler, Record, Refusal, Trace, Transaction};
+use messaging::{Error, Handler, Record, Refusal, Trace, Transaction, Writes};
 
 use super::{journal::Journal, store};
 use crate::{Shop, sales};
@@ -49,8 +49,9 @@ impl Handler for Replies {
                 journal.record(saga, effects, None, trace)?;
             }
         }
-        journal.write(shop, tx).await?;
-        sales::store::save(tx, levels).await?;
+        let mut writes = Writes::default();
+        sales::store::save(&mut writes, levels);
+        journal.write_with(writes, shop, tx).await?;
         Ok(Vec::new())
     }
 }

@@ -1,14 +1,9 @@
 //! SQL for orders and their history.
 
 use contracts::{Currency, CustomerId, EventId, Money, Order, OrderId, OrderStatus, Reason, Timestamp};
-use messaging::{Error, Trace};
+use messaging::{Error, Trace, Writes};
 use serde::Serialize;
-use sqlx::{
-    FromRow, PgConnection, Postgres, Row,
-    postgres::{PgArguments, PgRow},
-    query::Query,
-    types::Json,
-};
+use sqlx::{FromRow, PgConnection, Row, postgres::PgRow, types::Json};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -108,84 +103,59 @@ pub async fn lock(connection: &mut PgConnection, ids: &[OrderId]) -> Result<Vec<
     Ok(query.bind(ids).fetch_all(connection).await?)
 }
 
-pub async fn lock_expired_holds(
-    connection: &mut PgConnection,
-    now: Timestamp,
-    limit: usize,
-) -> Result<Vec<Saga>, Error> {
-    let query = sqlx::query_as(select_orders!(
-        "WHERE status = 'APPROVED' AND hold_expires_at <= $1 ORDER BY hold_expires_at LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED"
-    ));
-    Ok(query.bind(now).bind(limit as i64).fetch_all(connection).await?)
-}
-
-pub async fn lock_due_for_resend(
-    connection: &mut PgConnection,
-    by: Timestamp,
-    limit: usize,
-) -> Result<Vec<Saga>, Error> {
-    let query = sqlx::query_as(select_orders!(
-        "WHERE resend_at <= $1 ORDER BY resend_at LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED"
-    ));
-    Ok(query.bind(by).bind(limit as i64).fetch_all(connection).await?)
-}
-
-pub async fn insert(connection: &mut PgConnection, sagas: &[&Saga]) -> Result<(), Error> {
-    if sagas.is_empty() {
-        return Ok(());
+/// Leaves out those that another transaction has locked.
+pub async fn lock_unless_busy(connection: &mut PgConnection, ids: &[OrderId]) -> Result<Vec<Saga>, Error> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
     }
-    let query = sqlx::query(
+    let query = sqlx::query_as(select_orders!("WHERE order_id = ANY($1) FOR NO KEY UPDATE SKIP LOCKED"));
+    Ok(query.bind(ids).fetch_all(connection).await?)
+}
+
+pub fn insert(writes: &mut Writes, sagas: &[&Saga]) {
+    if sagas.is_empty() {
+        return;
+    }
+    writes.add(
         "INSERT INTO orders (order_id, status, reason, version, items, total_amount, total_currency, hold_expires_at,
                              awaiting, resend_at, resends, reservation_id, customer_id, placed_at, admission)
-         SELECT order_id, status, reason, version, items, total_amount, total_currency, hold_expires_at,
-                awaiting::uuid[], resend_at, resends, reservation_id, customer_id, placed_at, admission
-         FROM unnest($1::uuid[], $2::text[], $3::text[], $4::integer[], $5::jsonb[], $6::bigint[], $7::text[],
-                     $8::timestamptz[], $9::text[], $10::timestamptz[], $11::integer[],
-                     $12::uuid[], $13::text[], $14::timestamptz[], $15::jsonb[])
-             AS new (order_id, status, reason, version, items, total_amount, total_currency, hold_expires_at,
-                     awaiting, resend_at, resends, reservation_id, customer_id, placed_at, admission)",
+         SELECT unnest($1::uuid[]), unnest($2::text[]), unnest($3::text[]), unnest($4::integer[]), unnest($5::jsonb[]),
+                unnest($6::bigint[]), unnest($7::text[]), unnest($8::timestamptz[]), unnest($9::text[])::uuid[],
+                unnest($10::timestamptz[]), unnest($11::integer[]), unnest($12::uuid[]), unnest($13::text[]),
+                unnest($14::timestamptz[]), unnest($15::jsonb[])",
     );
-    bind_changing_columns(query, sagas)
+    bind_changing_columns(writes, sagas)
         .bind(column(sagas, |saga| saga.order.reservation_id))
         .bind(column(sagas, |saga| saga.order.customer_id.as_str()))
         .bind(column(sagas, |saga| saga.order.placed_at))
-        .bind(column(sagas, |saga| saga.admission.as_ref().map(Json)))
-        .execute(connection)
-        .await?;
-    Ok(())
+        .bind(column(sagas, |saga| saga.admission.as_ref().map(Json)));
 }
 
-pub async fn update(connection: &mut PgConnection, sagas: &[&Saga]) -> Result<(), Error> {
+pub fn update(writes: &mut Writes, sagas: &[&Saga]) {
     if sagas.is_empty() {
-        return Ok(());
+        return;
     }
-    let query = sqlx::query(
+    writes.add(
         "UPDATE orders
          SET status = new.status, reason = new.reason, version = new.version, items = new.items,
              total_amount = new.total_amount, total_currency = new.total_currency, hold_expires_at = new.hold_expires_at,
              awaiting = new.awaiting::uuid[], resend_at = new.resend_at, resends = new.resends, payment = new.payment
-         FROM unnest($1::uuid[], $2::text[], $3::text[], $4::integer[], $5::jsonb[], $6::bigint[], $7::text[],
-                     $8::timestamptz[], $9::text[], $10::timestamptz[], $11::integer[], $12::jsonb[])
+         FROM (SELECT unnest($1::uuid[]), unnest($2::text[]), unnest($3::text[]), unnest($4::integer[]),
+                      unnest($5::jsonb[]), unnest($6::bigint[]), unnest($7::text[]), unnest($8::timestamptz[]),
+                      unnest($9::text[]), unnest($10::timestamptz[]), unnest($11::integer[]), unnest($12::jsonb[]))
              AS new (order_id, status, reason, version, items, total_amount, total_currency, hold_expires_at,
                      awaiting, resend_at, resends, payment)
          WHERE orders.order_id = new.order_id",
     );
-    bind_changing_columns(query, sagas)
-        .bind(column(sagas, |saga| saga.order.payment.as_ref().map(Json)))
-        .execute(connection)
-        .await?;
-    Ok(())
+    bind_changing_columns(writes, sagas).bind(column(sagas, |saga| saga.order.payment.as_ref().map(Json)));
 }
 
 fn column<'a, T>(sagas: &[&'a Saga], value: impl Fn(&'a Saga) -> T) -> Vec<T> {
     sagas.iter().map(|saga| value(saga)).collect()
 }
 
-fn bind_changing_columns<'q>(
-    query: Query<'q, Postgres, PgArguments>,
-    sagas: &[&Saga],
-) -> Query<'q, Postgres, PgArguments> {
-    query
+fn bind_changing_columns<'w>(writes: &'w mut Writes, sagas: &[&Saga]) -> &'w mut Writes {
+    writes
         .bind(column(sagas, |saga| saga.order.order_id))
         .bind(column(sagas, |saga| saga.order.status.as_str()))
         .bind(column(sagas, |saga| saga.order.reason.map(Reason::as_str)))
@@ -224,24 +194,23 @@ pub struct HistoryEntry {
     pub occurred_at: Timestamp,
 }
 
-pub async fn insert_history(connection: &mut PgConnection, entries: &[HistoryEntry]) -> Result<(), Error> {
+pub fn insert_history(writes: &mut Writes, entries: &[HistoryEntry]) {
     if entries.is_empty() {
-        return Ok(());
+        return;
     }
-    sqlx::query(
+    writes.add(
         "INSERT INTO order_history (order_id, version, status, reason, cause, actor, occurred_at)
-         SELECT * FROM unnest($1::uuid[], $2::integer[], $3::text[], $4::text[], $5::text[], $6::text[], $7::timestamptz[])",
-    )
-    .bind(Vec::from_iter(entries.iter().map(|entry| entry.order_id)))
-    .bind(Vec::from_iter(entries.iter().map(|entry| entry.version)))
-    .bind(Vec::from_iter(entries.iter().map(|entry| entry.status.as_str())))
-    .bind(Vec::from_iter(entries.iter().map(|entry| entry.reason.map(Reason::as_str))))
-    .bind(Vec::from_iter(entries.iter().map(|entry| entry.cause.as_str())))
-    .bind(Vec::from_iter(entries.iter().map(|entry| entry.actor.as_ref().map(CustomerId::as_str))))
-    .bind(Vec::from_iter(entries.iter().map(|entry| entry.occurred_at)))
-    .execute(connection)
-    .await?;
-    Ok(())
+         SELECT unnest($1::uuid[]), unnest($2::integer[]), unnest($3::text[]), unnest($4::text[]), unnest($5::text[]),
+                unnest($6::text[]), unnest($7::timestamptz[])",
+    );
+    writes
+        .bind(Vec::from_iter(entries.iter().map(|entry| entry.order_id)))
+        .bind(Vec::from_iter(entries.iter().map(|entry| entry.version)))
+        .bind(Vec::from_iter(entries.iter().map(|entry| entry.status.as_str())))
+        .bind(Vec::from_iter(entries.iter().map(|entry| entry.reason.map(Reason::as_str))))
+        .bind(Vec::from_iter(entries.iter().map(|entry| entry.cause.as_str())))
+        .bind(Vec::from_iter(entries.iter().map(|entry| entry.actor.as_ref().map(CustomerId::as_str))))
+        .bind(Vec::from_iter(entries.iter().map(|entry| entry.occurred_at)));
 }
 
 pub async fn list_history(

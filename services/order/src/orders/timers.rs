@@ -8,34 +8,39 @@ use contracts::Message;
 use messaging::{Error, Trace, outbox};
 use platform::Pass;
 
-use super::{journal::Journal, store};
+use super::{
+    TIMER_TICK,
+    alarms::{self, Kind, Rung},
+    journal::Journal,
+};
 use crate::Shop;
+
+const RESENDS_IN_A_TICK: usize = 1000;
 
 pub async fn expire_holds(shop: Arc<Shop>) -> Result<Pass, Error> {
     let (mut tx, now) = (shop.database.begin().await?, platform::now());
-    let mut sagas = store::lock_expired_holds(&mut tx, now, shop.max_batch).await?;
+    let Rung { due, more_waiting } = alarms::ring(&mut tx, Kind::HoldEnds, now, shop.max_batch).await?;
     let mut journal = Journal::new(now);
-    for saga in &mut sagas {
+    for mut saga in due {
         let effects = saga.expire(shop.timing, now);
-        journal.record(saga, effects, None, Trace::start("expire hold"))?;
+        journal.record(&saga, effects, None, Trace::start("expire hold"))?;
     }
     journal.write(&shop, &mut tx).await?;
     tx.commit().await?;
-    Ok(Pass::after(sagas.len(), shop.max_batch))
+    Ok(if more_waiting { Pass::MoreWaiting } else { Pass::Done })
 }
 
-/// One batch and then a pause, so that resending cannot swamp an inventory service that is merely behind.
 pub async fn resend_unanswered(shop: Arc<Shop>) -> Result<Pass, Error> {
-    const BATCH: usize = 1000;
     let (mut tx, now) = (shop.database.begin().await?, platform::now());
     // A command has had its time to be answered only once the relay has got that far past it.
     let relayed_until = outbox::head_queued_at(&mut tx).await?.map_or(now, |head| head.min(now));
-    let sagas = store::lock_due_for_resend(&mut tx, relayed_until, BATCH).await?;
-    if !sagas.is_empty() {
-        let awaited = Vec::from_iter(sagas.iter().flat_map(|saga| saga.awaiting.iter().copied()));
+    let Rung { due, more_waiting } = alarms::ring(&mut tx, Kind::Resend, relayed_until, RESENDS_IN_A_TICK).await?;
+    let share_of_tick = due.len() as f64 / RESENDS_IN_A_TICK as f64;
+    if !due.is_empty() {
+        let awaited = Vec::from_iter(due.iter().flat_map(|saga| saga.awaiting.iter().copied()));
         let queued = outbox::still_queued(&mut tx, &awaited).await?;
         let mut journal = Journal::new(now);
-        for mut saga in sagas {
+        for mut saga in due {
             let mut effects = saga.resend(shop.timing, now);
             effects.commands.retain(|command| !queued.contains(&command.event_id()));
             metrics::counter!("ordersaga_commands_resent_total").increment(effects.commands.len() as u64);
@@ -44,5 +49,10 @@ pub async fn resend_unanswered(shop: Arc<Shop>) -> Result<Pass, Error> {
         journal.write(&shop, &mut tx).await?;
     }
     tx.commit().await?;
-    Ok(Pass::Done)
+    if !more_waiting {
+        return Ok(Pass::Done);
+    }
+    // So that resending cannot swamp an inventory service that is merely behind.
+    tokio::time::sleep(TIMER_TICK.mul_f64(share_of_tick)).await;
+    Ok(Pass::MoreWaiting)
 }

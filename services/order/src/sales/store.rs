@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 use contracts::{Daily, OptionId, StockLevel};
-use messaging::Error;
+use messaging::{Error, Writes};
 use sqlx::{FromRow, PgConnection, types::Json};
 
 #[derive(FromRow)]
@@ -15,29 +15,27 @@ pub struct Known {
 }
 
 /// Keeps whichever is newer, so the order of arrival does not matter.
-pub async fn save(connection: &mut PgConnection, mut levels: Vec<&StockLevel>) -> Result<(), Error> {
+pub fn save(writes: &mut Writes, mut levels: Vec<&StockLevel>) {
     if levels.is_empty() {
-        return Ok(());
+        return;
     }
     // Sorted also so that two batches cannot deadlock.
     levels.sort_unstable_by_key(|level| (&level.option_id, level.date, std::cmp::Reverse(level.version)));
     levels.dedup_by_key(|level| (&level.option_id, level.date));
-    sqlx::query(
+    writes.add(
         "INSERT INTO stock_levels AS old (option_id, day, daily, available, held, version)
          SELECT * FROM unnest($1::text[], $2::date[], $3::jsonb[], $4::bigint[], $5::bigint[], $6::bigint[])
          ON CONFLICT (option_id, day) DO UPDATE
              SET daily = excluded.daily, available = excluded.available, held = excluded.held, version = excluded.version
              WHERE old.version < excluded.version",
-    )
-    .bind(Vec::from_iter(levels.iter().map(|level| level.option_id.as_str())))
-    .bind(Vec::from_iter(levels.iter().map(|level| level.date.unwrap_or_default())))
-    .bind(Vec::from_iter(levels.iter().map(|level| level.daily.map(Json))))
-    .bind(Vec::from_iter(levels.iter().map(|level| level.available)))
-    .bind(Vec::from_iter(levels.iter().map(|level| level.held)))
-    .bind(Vec::from_iter(levels.iter().map(|level| level.version)))
-    .execute(connection)
-    .await?;
-    Ok(())
+    );
+    writes
+        .bind(Vec::from_iter(levels.iter().map(|level| level.option_id.as_str())))
+        .bind(Vec::from_iter(levels.iter().map(|level| level.date.unwrap_or_default())))
+        .bind(Vec::from_iter(levels.iter().map(|level| level.daily.map(Json))))
+        .bind(Vec::from_iter(levels.iter().map(|level| level.available)))
+        .bind(Vec::from_iter(levels.iter().map(|level| level.held)))
+        .bind(Vec::from_iter(levels.iter().map(|level| level.version)));
 }
 
 /// For each option its newest level, and then those of the dates that `utc_date` can be somewhere.
