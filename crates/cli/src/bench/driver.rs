@@ -131,13 +131,16 @@ async fn send(
         if due > Instant::now() {
             sleep_until(due).await;
         }
-        let outcome = match in_time(connection.open()).await {
-            Some(()) => in_time(workload.once(&mut connection)).await.ok_or(Outcome::Unknown),
-            None => Err(Outcome::NotSent),
+        let (outcome, answered) = match in_time(connection.open()).await {
+            Some(()) => match in_time(workload.once(&mut connection)).await {
+                Some(outcome) => (outcome, true),
+                None => (Outcome::Unknown, false),
+            },
+            None => (Outcome::NotSent, false),
         };
         let (minute, latency_ms) = ((started.elapsed().as_secs() / 60) as u32, due.elapsed().as_secs_f32() * 1000.0);
-        samples.push(Sample { outcome: outcome.unwrap_or_else(|failure| failure), minute, latency_ms });
-        if outcome.is_err() {
+        samples.push(Sample { outcome, minute, latency_ms });
+        if !answered {
             sleep(Duration::from_millis(100)).await;
         }
     }
