@@ -162,6 +162,30 @@ async fn cancels_and_confirms_that_race_the_expiry_release_or_sell_once() {
 }
 
 #[tokio::test]
+async fn an_order_that_is_locked_as_its_hold_ends_delays_no_other_and_expires_afterwards() {
+    let world = World::start(&[]).await;
+    world.add_option("A", 3).await;
+    let (busy, free) = (world.place("ann", &[("A", 1)]).await, world.place("bob", &[("A", 1)]).await);
+    sqlx::query("UPDATE orders SET hold_expires_at = now()").execute(&world.order_db).await.unwrap();
+    let not_yet_due = world.place("cy", &[("A", 1)]).await;
+
+    let mut lock = world.order_db.begin().await.unwrap();
+    let query = sqlx::query("SELECT FROM orders WHERE order_id = $1::uuid FOR UPDATE").bind(id(&busy));
+    query.execute(&mut *lock).await.unwrap();
+    // All alarms ring in one pass, including that of the order which is not due.
+    sqlx::query("UPDATE order_alarms SET due_at = now()").execute(&world.order_db).await.unwrap();
+    assert_eq!(world.order_becomes(&free, "CANCELED").await["reason"], "EXPIRED");
+    assert_eq!(world.history(&busy).await, ["PENDING", "APPROVED"]);
+
+    lock.rollback().await.unwrap();
+    assert_eq!(world.order_becomes(&busy, "CANCELED").await["reason"], "EXPIRED");
+    world.stock_becomes("A", [2, 1, 0]).await;
+    assert_eq!(world.history(&not_yet_due).await, ["PENDING", "APPROVED"]);
+    assert_eq!(world.count_in_order_db("order_alarms WHERE kind = 'HOLD_ENDS'").await, 0);
+    world.finish().await;
+}
+
+#[tokio::test]
 async fn lists_are_paged_filtered_and_confined_to_the_buyer() {
     let world = World::start(&[]).await;
     world.add_option("A", 3).await;
