@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import plot
-from stack import SERVICES, Figures, running
+from stack import SERVICES, Figures, Stack, running
 
 BACKLOG_MESSAGES = 1_000_000
 MESSAGES_TO_A_BUNDLE = 12
@@ -32,13 +32,27 @@ def speed() -> Figures:
         figures["coupons"] = afresh("coupons")
         figures["oneOptionAgain"] = afresh("orders")
         figures["fiveMinutes"] = afresh("--duration 5m")
-        while int(stack.sql("order", "SELECT count(*) FROM orders")) < STORED_ORDERS:
+        while stored_orders(stack) < STORED_ORDERS:
             stack.bench("--warm-up 1s --duration 30s")
         figures["full"] = stack.bench("--warm-up 3s")[0]
+        figures["rowsReadPerOrder"] = rows_read_per_order(stack)
         figures["peakMiB"] = {service: stack.mebibytes(service) for service in SERVICES}
         with stack.cores_used() as figures["idleCores"]:
             time.sleep(30)
         return {**figures, "audit": stack.audit()}
+
+
+def rows_read_per_order(stack: Stack) -> dict[str, float]:
+    """A query that lacked its index would read thousands."""
+    orders_before, read_before = stored_orders(stack), stack.rows_read()
+    stack.bench("--warm-up 1s --duration 10s")
+    read = stack.rows_read() - read_before
+    orders = stored_orders(stack) - orders_before
+    return {table: round(rows / orders, 2) for table, rows in read.most_common()}
+
+
+def stored_orders(stack: Stack) -> int:
+    return int(stack.sql("order", "SELECT count(*) FROM orders"))
 
 
 def batches() -> Figures:

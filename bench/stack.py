@@ -59,6 +59,15 @@ class Stack:
         for service in SERVICES:
             self.sql(service, f"TRUNCATE {self.sql(service, tables)}")
 
+    def rows_read(self) -> Counter[str]:
+        """By table, through scans and indexes alike. An idle session may report its share up to 10 s late."""
+        time.sleep(11)
+        statement = """SELECT json_object_agg(relname, seq_tup_read + (
+                           SELECT coalesce(sum(idx_tup_read), 0) FROM pg_stat_user_indexes WHERE relid = tables.relid))
+                       FROM pg_stat_user_tables AS tables"""
+        tables = ((service, json.loads(self.sql(service, statement))) for service in SERVICES)
+        return Counter({f"{service}.{table}": rows for service, read in tables for table, rows in read.items()})
+
     def audit(self) -> Figures:
         """Raises unless the books agree."""
         urls = [f"--{service}-database-url={self.database_url(service)}" for service in SERVICES]
