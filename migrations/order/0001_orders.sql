@@ -37,9 +37,12 @@ CREATE INDEX orders_by_customer ON orders (customer_id, order_id);
 CREATE TABLE order_alarms (
     due_at    timestamptz NOT NULL,
     kind      text COLLATE "C" NOT NULL,
-    order_ids uuid[] NOT NULL
-);
-CREATE INDEX order_alarms_by_time ON order_alarms (kind, due_at);
+    number    bigint GENERATED ALWAYS AS IDENTITY,
+    order_ids uuid[] NOT NULL,
+    PRIMARY KEY (kind, due_at, number)
+)
+-- Truncating takes an exclusive lock, for which every order would wait.
+WITH (vacuum_truncate = false);
 
 -- One row for each version of an order. Rows are never updated.
 CREATE TABLE order_history (

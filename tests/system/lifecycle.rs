@@ -40,3 +40,13 @@ async fn sigterm_answers_the_requests_under_way_and_exits_cleanly() {
     assert_eq!(world.settled(&order).await["status"], "APPROVED");
     world.finish().await;
 }
+
+/// Once a database has a publication, PostgreSQL refuses to update or delete in a table without one.
+#[tokio::test]
+async fn every_table_has_a_primary_key() {
+    let world = World::start(&[]).await;
+    let keyless = "pg_tables WHERE schemaname = 'public'
+                   AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = to_regclass(tablename::text) AND indisprimary)";
+    assert_eq!((world.count_in_order_db(keyless).await, world.count_in_inventory_db(keyless).await), (0, 0));
+    world.finish().await;
+}
