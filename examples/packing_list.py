@@ -5,6 +5,7 @@ KAFKA_BROKERS=127.0.0.1:19092 python packing_list.py packing.sqlite
 
 import json
 import os
+import signal
 import sqlite3
 import sys
 from contextlib import closing, suppress
@@ -55,5 +56,8 @@ def main(path: str) -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
+    # Python leaves SIGINT ignored in a background job, and a service manager sends SIGTERM.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         main(sys.argv[1])
