@@ -109,10 +109,11 @@ pub async fn head_queued_at(connection: &mut PgConnection) -> Result<Option<Time
 
 /// Which of these events have yet to reach Kafka. It reads the whole outbox, so ask [`head_queued_at`] first.
 pub async fn still_queued(connection: &mut PgConnection, events: &[EventId]) -> Result<HashSet<EventId>, Error> {
+    // `IS TRUE` makes this a look-up in a hash table. A plain `IN` is a join, and sessions allow only nested loops.
     let query = sqlx::query_scalar(
         "SELECT event_id
          FROM (SELECT unnest(event_ids) AS event_id FROM outbox UNION ALL SELECT event_id FROM outbox_parked) AS queued
-         WHERE event_id IN (SELECT unnest($1::uuid[]))",
+         WHERE (event_id IN (SELECT unnest($1::uuid[]))) IS TRUE",
     );
     Ok(query.bind(events).fetch_all(connection).await?.into_iter().collect())
 }

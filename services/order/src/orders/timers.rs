@@ -2,7 +2,7 @@
 //!
 //! Rows that are locked are skipped, so any number of replicas can run these passes.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Instant};
 
 use contracts::Message;
 use messaging::{Error, Trace, outbox};
@@ -31,7 +31,7 @@ pub async fn expire_holds(shop: Arc<Shop>) -> Result<Pass, Error> {
 }
 
 pub async fn resend_unanswered(shop: Arc<Shop>) -> Result<Pass, Error> {
-    let (mut tx, now) = (shop.database.begin().await?, platform::now());
+    let (mut tx, now, started) = (shop.database.begin().await?, platform::now(), Instant::now());
     // A command has had its time to be answered only once the relay has got that far past it.
     let relayed_until = outbox::head_queued_at(&mut tx).await?.map_or(now, |head| head.min(now));
     let Rung { due, more_waiting } = alarms::ring(&mut tx, Kind::Resend, relayed_until, RESENDS_IN_A_TICK).await?;
@@ -52,7 +52,7 @@ pub async fn resend_unanswered(shop: Arc<Shop>) -> Result<Pass, Error> {
     if !more_waiting {
         return Ok(Pass::Done);
     }
-    // So that resending cannot swamp an inventory service that is merely behind.
-    tokio::time::sleep(TIMER_TICK.mul_f64(share_of_tick)).await;
+    // So that resending cannot swamp an inventory service that is merely behind, nor keep PostgreSQL reading a long outbox.
+    tokio::time::sleep(TIMER_TICK.mul_f64(share_of_tick).max(started.elapsed().min(TIMER_TICK))).await;
     Ok(Pass::MoreWaiting)
 }
