@@ -46,7 +46,7 @@ async fn a_dead_letter_is_applied_once_when_its_cause_is_gone() {
 async fn parked_records_go_out_in_order_after_a_replay_or_a_discard() {
     let world = World::start(&[]).await;
     let big = "1".repeat(2_000_000);
-    world.queue_bundle(&[("a", &big), ("a", "2"), ("b", &big), ("b", "2")]).await;
+    world.queue_bundles(&[("a", &big), ("a", "2"), ("b", &big), ("b", "2")]).await;
     until("all are parked", async || world.count_in_order_db("outbox_parked").await == 4).await;
     let parked = world.run("dead-letters list order --json").await.expect(0).json();
     assert_eq!((&parked[0]["valueBytes"], text(&parked[0]["value"]).len()), (&2_000_000.into(), 16 << 10));

@@ -111,9 +111,9 @@ async fn keys_land_in_the_partitions_that_the_java_client_picks() {
 #[tokio::test]
 async fn a_record_that_kafka_refuses_parks_its_key_and_not_the_relay() {
     let world = World::start(&[]).await;
-    world.queue_bundle(&[("before", "1"), ("big", &"1".repeat(2_000_000)), ("after", "1")]).await;
+    world.queue_bundles(&[("before", "1"), ("big", &"1".repeat(2_000_000)), ("after", "1")]).await;
     until("the first is parked", async || world.order.health().await["parked"] == 1).await;
-    world.queue_bundle(&[("before", "2"), ("big", "2"), ("after", "2")]).await;
+    world.queue_bundles(&[("before", "2"), ("big", "2"), ("after", "2")]).await;
     world.add_option("A", 1).await;
     assert_eq!(world.place("ann", &[("A", 1)]).await["status"], "APPROVED");
     until("both records are parked", async || world.order.health().await["parked"] == 2).await;
@@ -121,6 +121,26 @@ async fn a_record_that_kafka_refuses_parks_its_key_and_not_the_relay() {
     for neighbour in ["before", "after"] {
         let records = world.topics.read_key("order.event", &json!(neighbour), 2).await;
         assert_eq!(Vec::from_iter(records.into_iter().map(|record| record.value)), [1, 2], "{neighbour}");
+    }
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn records_that_are_too_large_only_together_are_not_parked() {
+    let world = World::stopped(&[]).await;
+    world.topics.create("order.event", "max.message.bytes", "3000").await;
+    let world = world.started().await;
+    let (keys, big) = (Vec::from_iter((0..64).map(|key| key.to_string())), "1".repeat(4000));
+    let versions = ["1", "2"].into_iter().flat_map(|version| keys.iter().map(move |key| (key.as_str(), version)));
+    world.queue_bundles(&Vec::from_iter([("big", big.as_str())].into_iter().chain(versions))).await;
+    world.quiet().await;
+
+    assert_eq!(world.count_in_order_db("outbox_parked").await, 1);
+    let records = world.topics.read("order.event").await;
+    for key in &keys {
+        let mut values = Vec::from_iter(records.iter().filter(|record| record.key == *key).map(|record| &record.value));
+        values.dedup();
+        assert_eq!(values, [1, 2], "{key}");
     }
     world.finish().await;
 }

@@ -12,7 +12,7 @@ use std::{
 use contracts::Topic;
 use rdkafka::{
     ClientConfig, Message, Offset, TopicPartitionList,
-    admin::{AdminClient, AdminOptions},
+    admin::{AdminClient, AdminOptions, NewTopic, TopicReplication},
     client::DefaultClientContext,
     consumer::{BaseConsumer, CommitMode, Consumer},
     error::KafkaError,
@@ -101,6 +101,14 @@ impl Topics {
             Some(metadata.topics().first()?.partitions().first()?.leader()).filter(|leader| *leader > 0)
         };
         until_some("the topic has a leader", async || self.blocking(topic, leader).await).await
+    }
+
+    /// As an operator would before the first start, with one partition and a setting of their own.
+    pub async fn create(&self, topic: &str, setting: &str, value: &str) {
+        let admin: AdminClient<DefaultClientContext> = self.config().create().unwrap();
+        let name = format!("{}{topic}", self.prefix);
+        let topic = NewTopic::new(&name, 1, TopicReplication::Fixed(1)).set(setting, value);
+        admin.create_topics([&topic], &AdminOptions::new()).await.unwrap().remove(0).unwrap();
     }
 
     /// A broker with hundreds of stale partitions is slow to restart.

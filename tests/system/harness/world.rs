@@ -123,16 +123,20 @@ impl World {
         self.topics.delete().await;
     }
 
-    /// Puts these keys and values into one row of the order service's outbox, for `order.event`.
-    pub async fn queue_bundle(&self, records: &[(&str, &str)]) {
-        let (keys, values): (Vec<_>, Vec<_>) = records.iter().map(|(key, value)| (*key, value.as_bytes())).unzip();
-        let insert = sqlx::query(
-            "INSERT INTO outbox (topics, keys, event_ids, event_types, payloads, traceparents)
-             SELECT array_agg('order.event'::text), $1, array_agg(gen_random_uuid()), array_agg('TEST'::text), $2,
-                    array_agg(''::text)
-             FROM unnest($1::text[])",
-        );
-        insert.bind(keys).bind(values).execute(&self.order_db).await.unwrap();
+    /// Commits these keys and values to the order service's outbox, for `order.event`, 16 to a row.
+    pub async fn queue_bundles(&self, records: &[(&str, &str)]) {
+        let mut tx = self.order_db.begin().await.unwrap();
+        for bundle in records.chunks(16) {
+            let (keys, values): (Vec<_>, Vec<_>) = bundle.iter().map(|(key, value)| (*key, value.as_bytes())).unzip();
+            let insert = sqlx::query(
+                "INSERT INTO outbox (topics, keys, event_ids, event_types, payloads, traceparents)
+                 SELECT array_agg('order.event'::text), $1, array_agg(gen_random_uuid()), array_agg('TEST'::text), $2,
+                        array_agg(''::text)
+                 FROM unnest($1::text[])",
+            );
+            insert.bind(keys).bind(values).execute(&mut *tx).await.unwrap();
+        }
+        tx.commit().await.unwrap();
     }
 
     pub async fn count_in_order_db(&self, rows: &str) -> i64 {

@@ -60,9 +60,9 @@ impl Publisher {
         let mut report = Report::default();
         let mut queues = queues_by_key(rows, &mut report);
         while !queues.is_empty() && report.failure.is_none() {
-            let in_flight: Vec<_> = queues.iter().map(|queue| self.send(queue[0], queues.len())).collect();
-            for (queue, sent) in queues.iter_mut().zip(in_flight) {
-                match acknowledgement(sent).await {
+            let answers = self.send_together(&Vec::from_iter(queues.iter().map(|queue| queue[0]))).await;
+            for (queue, answer) in queues.iter_mut().zip(answers) {
+                match answer {
                     Ok(()) => report.acknowledged.extend(queue.pop_front().map(|row| row.id)),
                     Err(error) if is_refusal(&error) => {
                         tracing::error!(%error, topic = queue[0].topic, key = queue[0].key, "parking a refused record");
@@ -79,6 +79,26 @@ impl Publisher {
             close_in_background(self.producers.take());
         }
         report
+    }
+
+    /// Kafka takes or refuses a producer's batch whole, so a record is blamed only after it has been tried alone.
+    async fn send_together(&self, rows: &[&Row]) -> Vec<KafkaResult<()>> {
+        let mut answers = Vec::with_capacity(rows.len());
+        for sent in Vec::from_iter(rows.iter().map(|row| self.send(row, rows.len()))) {
+            answers.push(acknowledgement(sent).await);
+        }
+        let mut failure = None;
+        for (row, answer) in rows.iter().zip(&mut answers) {
+            if rows.len() > 1 && answer.as_ref().is_err_and(may_be_a_neighbours_fault) {
+                // Once Kafka has stopped answering, each further try would wait out a timeout of its own.
+                *answer = match failure.clone() {
+                    Some(error) => Err(error),
+                    None => acknowledgement(self.send(row, 1)).await,
+                };
+                failure = answer.clone().err().filter(|error| !is_refusal(error));
+            }
+        }
+        answers
     }
 
     fn send(&self, row: &Row, sent_together: usize) -> KafkaResult<DeliveryFuture> {
@@ -125,9 +145,12 @@ async fn acknowledgement(sent: KafkaResult<DeliveryFuture>) -> KafkaResult<()> {
 
 /// Whether Kafka is working and has said no, so that trying again at once would only hold up the other keys.
 fn is_refusal(error: &KafkaError) -> bool {
-    use RDKafkaErrorCode::*;
-    matches!(
-        error.rdkafka_error_code(),
-        Some(MessageSizeTooLarge | MessageBatchTooLarge | InvalidRecord | InvalidTopic | TopicAuthorizationFailed)
-    )
+    use RDKafkaErrorCode::{InvalidTopic, TopicAuthorizationFailed};
+    may_be_a_neighbours_fault(error)
+        || matches!(error.rdkafka_error_code(), Some(InvalidTopic | TopicAuthorizationFailed))
+}
+
+fn may_be_a_neighbours_fault(error: &KafkaError) -> bool {
+    use RDKafkaErrorCode::{InvalidRecord, MessageBatchTooLarge, MessageSizeTooLarge};
+    matches!(error.rdkafka_error_code(), Some(MessageSizeTooLarge | MessageBatchTooLarge | InvalidRecord))
 }
