@@ -11,6 +11,7 @@ from stack import SERVICES, Figures, Stack, running
 BACKLOG_MESSAGES = 1_000_000
 MESSAGES_TO_A_BUNDLE = 12
 STORED_ORDERS = 1_000_000
+RESEND_AFTER_SECONDS = 30
 CURVE_SHARES = (0.02, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 1.0)
 
 
@@ -37,6 +38,7 @@ def speed() -> Figures:
         figures["full"] = stack.bench("--warm-up 3s")[0]
         figures["rowsReadPerOrder"] = rows_read_per_order(stack)
         figures["peakMiB"] = {service: stack.mebibytes(service) for service in SERVICES}
+        time.sleep(RESEND_AFTER_SECONDS)  # The last orders' alarms have yet to ring.
         with stack.cores_used() as figures["idleCores"]:
             time.sleep(30)
         return {**figures, "audit": stack.audit()}

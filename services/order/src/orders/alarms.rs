@@ -7,7 +7,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use contracts::{OrderId, OrderStatus, Timestamp};
-use messaging::{Error, Transaction, Writes};
+use messaging::{Database, Error, Transaction, Writes};
 
 use super::{rules::Saga, store};
 
@@ -64,6 +64,12 @@ fn insert(writes: &mut Writes, deadlines: impl IntoIterator<Item = (Kind, Timest
         );
         writes.bind(kinds).bind(times).bind(ids).bind(firsts).bind(lasts);
     }
+}
+
+/// Spares an idle service a transaction at every tick.
+pub async fn any_due(database: &Database, kind: Kind) -> Result<bool, Error> {
+    let query = sqlx::query_scalar("SELECT EXISTS (SELECT FROM order_alarms WHERE kind = $1 AND due_at <= $2)");
+    Ok(query.bind(kind.name()).bind(platform::now()).fetch_one(&mut *database.connection().await?).await?)
 }
 
 pub struct Rung {

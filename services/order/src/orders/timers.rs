@@ -18,6 +18,9 @@ use crate::Shop;
 const RESENDS_IN_A_TICK: usize = 1000;
 
 pub async fn expire_holds(shop: Arc<Shop>) -> Result<Pass, Error> {
+    if !alarms::any_due(&shop.database, Kind::HoldEnds).await? {
+        return Ok(Pass::Done);
+    }
     let (mut tx, now) = (shop.database.begin().await?, platform::now());
     let Rung { due, more_waiting } = alarms::ring(&mut tx, Kind::HoldEnds, now, shop.max_batch).await?;
     let mut journal = Journal::new(now);
@@ -31,6 +34,9 @@ pub async fn expire_holds(shop: Arc<Shop>) -> Result<Pass, Error> {
 }
 
 pub async fn resend_unanswered(shop: Arc<Shop>) -> Result<Pass, Error> {
+    if !alarms::any_due(&shop.database, Kind::Resend).await? {
+        return Ok(Pass::Done);
+    }
     let (mut tx, now, started) = (shop.database.begin().await?, platform::now(), Instant::now());
     // A command has had its time to be answered only once the relay has got that far past it.
     let relayed_until = outbox::head_queued_at(&mut tx).await?.map_or(now, |head| head.min(now));

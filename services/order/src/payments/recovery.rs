@@ -17,7 +17,7 @@ use super::{
 };
 use crate::Shop;
 
-const TICK: Duration = Duration::from_millis(250);
+const TICK: Duration = Duration::from_millis(500);
 /// Leaves most of Stripe's rate limit to buyers.
 const AT_ONCE: usize = 8;
 
