@@ -52,6 +52,24 @@ async fn orders_and_stock_agree_again_after_kafka_loses_everything() {
 }
 
 #[tokio::test]
+async fn a_consumer_that_outlives_its_brokers_joins_the_next_ones_afresh() {
+    let world = World::start_alone(&[]).await;
+    world.add_option("A", 10).await;
+    world.place("ann", &[("A", 1)]).await;
+    world.quiet().await;
+
+    world.servers.kafka.kill().await.unwrap();
+    for replica in [&world.order, &world.inventory] {
+        let gives_up =
+            |line: &str| line.contains("joining the consumer group afresh") && line.contains("AllBrokersDown");
+        until("the old membership is given up", async || replica.log().lines().any(gives_up)).await;
+    }
+    world.servers.kafka.wipe().await.unwrap();
+    assert_eq!(world.place("bob", &[("A", 2)]).await["status"], "APPROVED");
+    world.finish().await;
+}
+
+#[tokio::test]
 async fn no_offset_moves_and_nothing_is_dead_lettered_while_inventorys_database_is_down() {
     let world = World::stopped(&[]).await;
     let network = Proxy::to(&world.database_url("inventory")).await;

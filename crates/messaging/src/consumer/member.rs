@@ -154,13 +154,16 @@ impl Member {
     }
 
     fn keep(&mut self, received: KafkaResult<Option<Record>>) {
-        use RDKafkaErrorCode::{UnknownPartition, UnknownTopic, UnknownTopicOrPartition};
+        use RDKafkaErrorCode::{AllBrokersDown, UnknownPartition, UnknownTopic, UnknownTopicOrPartition};
         match received {
             Ok(record) => self.early.extend(record),
             Err(
                 error @ (KafkaError::MessageConsumptionFatal(_)
                 | KafkaError::MessageConsumption(UnknownTopicOrPartition | UnknownTopic | UnknownPartition)),
             ) => self.trouble = Some(error),
+            // The brokers may come back empty. If this client rejoined before its topics were made again, it would be
+            // given no partition, and might never ask again.
+            Err(error @ KafkaError::MessageConsumption(AllBrokersDown)) => self.trouble = Some(error),
             Err(error) => tracing::debug!(%error, "the Kafka client will retry"),
         }
     }
