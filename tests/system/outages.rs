@@ -70,6 +70,38 @@ async fn a_consumer_that_outlives_its_brokers_joins_the_next_ones_afresh() {
 }
 
 #[tokio::test]
+async fn a_batch_that_outlives_its_brokers_moves_no_offset_on_the_next_ones() {
+    // No resend may make up for a skipped command.
+    let world = World::lay_out(true, &[("RESEND_AFTER", "1h"), ("TOPIC_PARTITIONS", "1")]).await;
+    let network = Proxy::to(&world.database_url("inventory")).await;
+    world.inventory.set("DATABASE_URL", &network.url);
+    let world = world.started().await;
+    world.add_option("A", 10).await;
+    world.place("ann", &[("A", 1)]).await;
+    world.quiet().await;
+    let retries = async || world.inventory.metric("ordersaga_consumer_retries_total").await;
+
+    network.set(Link::Down);
+    let mut orders = vec![world.ordering("bob", &[("A", 1)]).await.expect(201)];
+    until("the batch is being retried", async || retries().await >= 2.0).await;
+    world.servers.kafka.wipe().await.unwrap();
+    // These take the offsets that the first two commands had, and one more.
+    for buyer in ["cat", "dan", "eve"] {
+        orders.push(world.ordering(buyer, &[("A", 1)]).await.expect(201));
+    }
+    until("they are in Kafka", async || world.count_in_order_db("outbox").await == 0).await;
+    let so_far = retries().await;
+    until("the old client has had time to rejoin", async || retries().await >= so_far + 8.0).await;
+
+    network.set(Link::Up);
+    for order in &orders {
+        assert_eq!(world.settled(order).await["status"], "APPROVED");
+    }
+    assert_eq!(world.stock("A").await, [5, 5, 0]);
+    world.finish().await;
+}
+
+#[tokio::test]
 async fn no_offset_moves_and_nothing_is_dead_lettered_while_inventorys_database_is_down() {
     let world = World::stopped(&[]).await;
     let network = Proxy::to(&world.database_url("inventory")).await;

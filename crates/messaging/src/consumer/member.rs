@@ -114,6 +114,10 @@ impl Member {
 
     /// Lets the offsets move past `records`, and fetching go on.
     pub fn mark_done(&mut self, records: &[Record]) -> Result<(), Trouble> {
+        // On brokers that came back empty, these offsets would name other records. A repeat does no harm.
+        if let Some(error) = self.trouble.take() {
+            return Err(error.into());
+        }
         let last: BTreeMap<_, _> = records.iter().map(|r| ((r.topic.name, r.partition), r.offset)).collect();
         let mut next = TopicPartitionList::new();
         for ((topic, partition), offset) in last {
