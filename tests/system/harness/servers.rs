@@ -5,8 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use aws_lc_rs::{digest, hmac};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use local_stack::{Options, Servers};
 use nix::{sys::signal::kill, unistd::Pid};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tokio::sync::{OnceCell, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 static SERVERS: OnceCell<Servers> = OnceCell::const_new();
@@ -25,9 +28,25 @@ pub async fn take_turn(alone: bool) -> (&'static Servers, Turn) {
     };
     let start = async || {
         remove_earlier_runs();
-        Servers::start(&Options::new(folder()), |_| {}).await.unwrap_or_else(|error| panic!("{error}"))
+        let servers = Servers::start(&Options::new(folder()), |_| {}).await.unwrap_or_else(|error| panic!("{error}"));
+        make_logins_cheap(&servers.postgres.url("postgres")).await;
+        servers
     };
     (SERVERS.get_or_init(start).await, turn)
+}
+
+/// Stores the password with one round of SCRAM. In an unoptimised build the usual 4,096 are much of a test's work,
+/// and PostgreSQL 15 has no setting for them. The tests of `up` log in with the usual number.
+async fn make_logins_cheap(url: &str) {
+    let sign = |key: &[u8], text: &[u8]| hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, key), text);
+    let (parsed, salt) = (reqwest::Url::parse(url).unwrap(), rand::random::<[u8; 16]>());
+    let salted = sign(parsed.password().unwrap().as_bytes(), &[&salt[..], &1u32.to_be_bytes()].concat());
+    let stored_key = digest::digest(&digest::SHA256, sign(salted.as_ref(), b"Client Key").as_ref());
+    let server_key = sign(salted.as_ref(), b"Server Key");
+    let [salt, stored_key, server_key] =
+        [&salt, stored_key.as_ref(), server_key.as_ref()].map(|bytes| BASE64_STANDARD.encode(bytes));
+    let alter = format!("ALTER ROLE CURRENT_USER PASSWORD 'SCRAM-SHA-256$1:{salt}${stored_key}:{server_key}'");
+    sqlx::raw_sql(AssertSqlSafe(alter)).execute(&mut PgConnection::connect(url).await.unwrap()).await.unwrap();
 }
 
 /// Holds the servers' data and every log. It stays until the next run, for looking into a failure.
