@@ -135,3 +135,22 @@ async fn a_cancel_by_date_catches_a_pending_order_that_has_named_none() {
     assert_eq!([&world.read(&bread).await["status"], &world.settled(&mug).await["status"]], ["CANCELED", "APPROVED"]);
     world.finish().await;
 }
+
+#[tokio::test]
+async fn a_lock_timeout_after_the_start_does_not_say_that_nothing_was_done() {
+    let world = World::start(&[]).await;
+    world.add_option("A", 1).await;
+    let order = world.place("ann", &[("A", 1)]).await;
+    let request = json!({"action": "CANCEL", "optionIds": ["A"]});
+
+    // Only the answer reads the sales, to warn of what can still be ordered.
+    let mut lock = world.order_db.begin().await.unwrap();
+    sqlx::raw_sql("LOCK TABLE sales").execute(&mut *lock).await.unwrap();
+    starting(&world, request.clone()).key("k").await.problem(503, "unavailable");
+    lock.rollback().await.unwrap();
+
+    until("it was started after all", async || world.read(&order).await["status"] == "CANCELED").await;
+    let action = starting(&world, request).key("k").await.expect(202);
+    assert_eq!(done(&world, &action).await["done"], 1);
+    world.finish().await;
+}
