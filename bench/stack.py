@@ -1,5 +1,6 @@
 """A fresh `ordersaga up` for one measurement, and what Linux says about its processes."""
 
+import glob
 import json
 import os
 import subprocess
@@ -20,16 +21,25 @@ TICKS_PER_SECOND = os.sysconf("SC_CLK_TCK")
 Figures = dict[str, Any]
 
 
+def read_if_running(file: Path) -> str:
+    """Empty if the process or thread has just ended, as PostgreSQL's often do."""
+    try:
+        return file.read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return ""
+
+
 def descendants(pid: int) -> Iterator[Path]:
-    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
-        for child in listing.read_text().split():
+    for listing in glob.glob(f"/proc/{pid}/task/*/children"):
+        for child in read_if_running(Path(listing)).split():
             yield Path("/proc", child)
             yield from descendants(int(child))
 
 
 def part_of(process: Path) -> str:
-    name = (process / "comm").read_text().strip()
-    return (process / "cmdline").read_text().split("\0")[1] if name == "ordersaga" else name
+    name = read_if_running(process / "comm").strip()
+    arguments = read_if_running(process / "cmdline").split("\0")
+    return arguments[1] if name == "ordersaga" and len(arguments) > 1 else name
 
 
 @dataclass
@@ -87,11 +97,9 @@ class Stack:
     def cpu_ticks(self) -> Counter[str]:
         ticks: Counter[str] = Counter()
         for process in descendants(self.pid):
-            try:
-                # utime, stime, and the same for children that have ended.
-                ticks[part_of(process)] += sum(map(int, (process / "stat").read_text().rsplit(")")[-1].split()[11:15]))
-            except (FileNotFoundError, ProcessLookupError):
-                continue
+            fields = read_if_running(process / "stat").rsplit(")")[-1].split()
+            # utime, stime, and the same for children that have ended.
+            ticks[part_of(process)] += sum(map(int, fields[11:15]))
         return ticks
 
     @contextmanager
