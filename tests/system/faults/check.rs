@@ -75,7 +75,7 @@ pub async fn everything(stage: &Stage, visits: &[Visit], mut events: Events) {
 
     let mut operations = [0; 3];
     for visit in visits {
-        let about_money = visit.payments.iter().chain(&visit.refunds);
+        let about_money = visit.payments.iter().chain(&visit.reports).chain(&visit.refunds);
         let changes = visit.cancels.iter().chain(&visit.confirm).chain(&visit.hand_over);
         for outcome in [&visit.order].into_iter().chain(&visit.claim).chain(about_money).chain(changes) {
             operations[match outcome {
@@ -124,12 +124,14 @@ fn what_the_client_was_told(visit: &Visit, orders: &[&Value]) {
     };
     let (status, payment) = (text(&order["status"]), order["payment"]["status"].as_str());
     let was_charged = matches!(payment, Some("SUCCEEDED" | "REFUNDED"));
-    for outcome in [&visit.order].into_iter().chain(&visit.payments).chain(&visit.cancels).chain(&visit.confirm) {
+    let changes = visit.payments.iter().chain(&visit.reports).chain(&visit.cancels).chain(&visit.confirm);
+    for outcome in [&visit.order].into_iter().chain(changes) {
         let Outcome::Ok(told) = outcome else { continue };
         let stands = match text(&told["status"]) {
             "PAID" if visit.confirm.is_some() => status == "PAID" || order["reason"] == "REQUESTED",
             "PAID" => was_charged,
-            "REJECTED" | "CANCELED" => told["status"] == status,
+            // An order whose cancel was lost would still expire. Only its reason tells the two apart.
+            "REJECTED" | "CANCELED" => told["status"] == status && told["reason"] == order["reason"],
             "APPROVED" | "PAYING" => status != "REJECTED",
             _ => true,
         };

@@ -33,6 +33,8 @@ pub struct Visit {
     pub claim: Option<Outcome>,
     pub order: Outcome,
     pub payments: Vec<Outcome>,
+    /// Of the results of external payments.
+    pub reports: Vec<Outcome>,
     pub refunds: Vec<Outcome>,
     pub cancels: Vec<Outcome>,
     pub confirm: Option<Outcome>,
@@ -57,6 +59,7 @@ impl Visit {
             claim,
             order,
             payments: Vec::new(),
+            reports: Vec::new(),
             refunds: Vec::new(),
             cancels: Vec::new(),
             confirm: None,
@@ -102,7 +105,12 @@ impl Client<'_> {
                 if let (Outcome::Ok(paying), true) = (&started, self.random.random_bool(0.9)) {
                     let (result_path, result) = self.stage.outside.charge(&paying["payment"]);
                     let report = |to: &Replica| to.post(&result_path).by_backend().json(result.clone());
-                    visit.cancels.extend(self.send_against_cancel(report, order).await.1);
+                    let (reported, cancel) = self.send_against_cancel(report, order).await;
+                    if matches!(reported, Outcome::Ok(_)) {
+                        self.stage.outside.mark_reported(&paying["payment"]);
+                    }
+                    visit.reports.push(reported);
+                    visit.cancels.extend(cancel);
                 }
                 visit.payments.push(started);
                 continue;

@@ -1,15 +1,21 @@
 //! An external provider, and the backend that reports for it. It keeps its own count of the money.
 
-use std::{collections::HashMap, sync::Mutex};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Mutex,
+};
 
 use serde_json::{Value, json};
 
+use super::values::text;
 use crate::harness::World;
 
 #[derive(Default)]
 pub struct Outside {
     /// By payment: what was charged, which is 0 if it was declined.
     charges: Mutex<HashMap<String, i64>>,
+    /// The payments whose result ordersaga has acknowledged.
+    reported: Mutex<HashSet<String>>,
     /// By refund: its payment, and what was paid back.
     refunds: Mutex<HashMap<String, (String, i64)>>,
 }
@@ -27,12 +33,20 @@ impl Outside {
         (format!("/v1/payments/{id}/result"), json!({"status": if is_declined { "FAILED" } else { "SUCCEEDED" }}))
     }
 
+    pub fn mark_reported(&self, payment: &Value) {
+        self.reported.lock().unwrap().insert(text(&payment["paymentId"]).to_owned());
+    }
+
     /// Reports the payments on which the backend has been silent, and pays the refunds.
     pub async fn sweep(&self, world: &World) {
+        // Taken first, since a client may report while the list is being read.
+        let reported = self.reported.lock().unwrap().clone();
         for order in world.all("/v1/orders?status=PAYING").await {
+            assert!(!reported.contains(text(&order["payment"]["paymentId"])), "a payment's result is lost: {order}");
             if order["payment"]["provider"] == "external" {
                 let (path, result) = self.charge(&order["payment"]);
                 world.order.post(&path).by_backend().json(result).persist().await.expect(200);
+                self.mark_reported(&order["payment"]);
             }
         }
         for refund in world.all("/v1/refunds?status=PENDING").await {
@@ -40,7 +54,8 @@ impl Outside {
                 ["refundId", "paymentId"].map(|name| refund[name].as_str().unwrap().to_owned());
             if self.charges.lock().unwrap().contains_key(&payment_id) {
                 let amount = refund["amount"]["amount"].as_i64().unwrap();
-                self.refunds.lock().unwrap().insert(refund_id, (payment_id, amount));
+                let earlier = self.refunds.lock().unwrap().insert(refund_id, (payment_id, amount));
+                assert!(earlier.is_none(), "a refund that was reported as paid is asked for again: {refund}");
                 world.reporting_refund(&refund, json!({"status": "SUCCEEDED"})).persist().await.expect(200);
             }
         }
