@@ -147,18 +147,19 @@ async fn an_order_settles_through_a_kafka_that_demands_tls_scram_and_acls() {
     until("the log says why Kafka is out of reach", async || world.order.log().contains("Authentication failed")).await;
     world.order.kill().await;
 
-    let grant = |rights: &[&str]| {
-        let mut script = python::command("python");
+    let grant = async |rights: &[&str]| {
+        let mut script = tokio::process::Command::from(python::command("python"));
         script.arg(format!("{}/tests/grant_acls.py", python::ROOT));
-        let output = script.args([&format!("127.0.0.1:{plain}"), &world.topics.prefix]).args(rights).output().unwrap();
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        script.args([&format!("127.0.0.1:{plain}"), &world.topics.prefix]).args(rights);
+        let output = script.output().await.unwrap();
+        assert!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
     };
     write_config(&password);
-    grant(&["TOPIC:CREATE", "TOPIC:WRITE", "GROUP:READ"]);
+    grant(&["TOPIC:CREATE", "TOPIC:WRITE", "GROUP:READ"]).await;
     tokio::join!(world.order.start(), world.inventory.start());
     world.inventory.reports_trouble("consumer", "Check its ACLs").await;
 
-    grant(&["TOPIC:READ"]);
+    grant(&["TOPIC:READ"]).await;
     world.add_option("A", 1).await;
     assert_eq!(world.place("ann", &[("A", 1)]).await["status"], "APPROVED");
     assert!(!(world.order.log() + &world.inventory.log()).contains(&password));

@@ -14,9 +14,14 @@ pub fn token(customer: &str, scopes: &[&str]) -> String {
     platform::auth::sign(&SECRET.into(), customer, scopes, Duration::from_secs(24 * 3600)).unwrap()
 }
 
+/// Well below the 15 s after which a service closes an idle connection. A test whose thread is blocked or starved
+/// does not notice that, and its next request on the connection would get no answer.
+const REUSE_CONNECTION_WITHIN: Duration = Duration::from_secs(5);
+
 /// It speaks plain HTTP only, so it skips loading the system's certificates.
 pub fn client() -> reqwest::Client {
-    reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(PATIENCE).build().unwrap()
+    let builder = reqwest::Client::builder().no_proxy().tls_certs_only([]);
+    builder.pool_idle_timeout(REUSE_CONNECTION_WITHIN).timeout(PATIENCE).build().unwrap()
 }
 
 /// Sent when awaited.
@@ -66,10 +71,14 @@ impl Call {
 
     /// `None` if no answer came.
     pub async fn attempt(self) -> Option<Answer> {
-        let response = self.0.send().await.ok()?;
+        self.send().await.ok()
+    }
+
+    async fn send(self) -> reqwest::Result<Answer> {
+        let response = self.0.send().await?;
         let (status, headers) = (response.status().as_u16(), response.headers().clone());
-        let text = response.text().await.ok()?;
-        Some(Answer { status, headers, body: serde_json::from_str(&text).unwrap_or_default(), text })
+        let text = response.text().await?;
+        Ok(Answer { status, headers, body: serde_json::from_str(&text).unwrap_or_default(), text })
     }
 
     /// Sends it again, as a good client would, until the answer says what happened.
@@ -87,7 +96,7 @@ impl IntoFuture for Call {
     type IntoFuture = BoxFuture<'static, Answer>;
 
     fn into_future(self) -> Self::IntoFuture {
-        Box::pin(async { self.attempt().await.expect("an answer") })
+        Box::pin(async { self.send().await.expect("an answer") })
     }
 }
 
