@@ -2,7 +2,7 @@
 
 use local_stack::Signal;
 
-use crate::harness::{World, until};
+use crate::harness::{World, until, until_some};
 
 #[tokio::test]
 async fn bad_settings_stop_the_start_and_are_named() {
@@ -23,6 +23,28 @@ async fn bad_settings_stop_the_start_and_are_named() {
         assert!(replica.log().contains(message) && !replica.log().contains("hunter2"), "{}", replica.log());
     }
     world.discard().await;
+}
+
+#[tokio::test]
+async fn a_service_whose_database_is_slow_at_the_start_is_not_ready_until_it_answers() {
+    let world = World::migrated(&[]).await;
+    for (replica, database) in [(&world.order, &world.order_db), (&world.inventory, &world.inventory_db)] {
+        let mut lock = database.begin().await.unwrap();
+        sqlx::query("LOCK TABLE outbox").execute(&mut *lock).await.unwrap();
+        replica.spawn();
+        let first_answer = until_some("the service answers", async || {
+            replica.process().ensure_running().unwrap();
+            replica.get("/readyz").attempt().await
+        });
+        first_answer.await.problem(503, "not_ready");
+        assert_eq!(replica.health().await["database"], "down");
+
+        lock.rollback().await.unwrap();
+        until("the service is ready", async || replica.get("/readyz").await.status == 200).await;
+    }
+    world.add_option("A", 1).await;
+    assert_eq!(world.place("ann", &[("A", 1)]).await["status"], "APPROVED");
+    world.finish().await;
 }
 
 #[tokio::test]

@@ -119,7 +119,8 @@ impl Service {
         });
         let api = api.merge(dead_letters::routes(self.letters)).merge(health::routes().with_state(monitor.clone()));
         let router = http::router(name, api, self.verifier, &settings)?;
-        monitor.observe().await?;
+        // Before the first request, so that health never says ok without having looked.
+        let _a_failure_shows_in_health = monitor.observe().await;
         workers.every("monitor", Duration::from_secs(1), monitor, |monitor, _| async move { monitor.observe().await });
 
         tracing::info!(address = %self.listener.local_addr()?, "{name} is listening");
