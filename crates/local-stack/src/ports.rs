@@ -48,11 +48,13 @@ impl Ports {
         // In a fixed order, a process would get the ports of one that has just ended, whose servers may be stopping.
         firsts.shuffle(&mut rand::rng());
         for first in firsts {
-            if let Ok(claim) = UdpSocket::bind((Ipv4Addr::LOCALHOST, first)) {
-                self.claims.push(claim);
-                self.unused = first..first + BLOCK_SIZE;
-                return Ok(());
-            }
+            let claim = match UdpSocket::bind((Ipv4Addr::LOCALHOST, first)) {
+                Err(error) if error.kind() == io::ErrorKind::AddrInUse => continue,
+                outcome => outcome?,
+            };
+            self.claims.push(claim);
+            self.unused = first..first + BLOCK_SIZE;
+            return Ok(());
         }
         Err(io::Error::new(io::ErrorKind::AddrInUse, format!("no free port in {CANDIDATES:?}")))
     }
