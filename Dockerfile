@@ -7,9 +7,9 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
     CFLAGS=-O2 cargo build --profile dist --locked && cp target/dist/ordersaga /ordersaga
 
 FROM debian:bookworm-slim
-# librdkafka links to OpenSSL and zlib. curl is for health checks.
+# librdkafka links to OpenSSL, zlib and libcurl. curl is for health checks.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates curl libssl3 zlib1g \
+    && apt-get install --yes --no-install-recommends ca-certificates curl libcurl4 libssl3 zlib1g \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin ordersaga \
     && install --directory --owner ordersaga /var/lib/ordersaga
