@@ -47,6 +47,7 @@ mod kubernetes;
 mod late_charges;
 mod lifecycle;
 mod localstripe;
+mod locked_kafka;
 mod manual_payments;
 mod many_sales;
 mod order_data;

@@ -1,12 +1,12 @@
-//! What other teams build on: the AsyncAPI document, the example consumers, and a Kafka that is locked down.
+//! What other teams build on: the AsyncAPI document and the example consumers.
 
 use std::{collections::BTreeSet, fs, path::Path, process::Command};
 
 use contracts::Topic;
-use local_stack::{Child, Custom, DataFolder, Kafka, Signal, free_port};
+use local_stack::{Child, Signal};
 use serde_json::{Value, json};
 
-use crate::harness::{Load, World, euros, id, items, merged, python, until};
+use crate::harness::{World, euros, id, items, merged, python, until};
 
 #[tokio::test]
 async fn every_record_fits_the_asyncapi_document() {
@@ -149,71 +149,5 @@ async fn both_example_consumers_follow_orders_and_ignore_a_stale_repeat_and_what
         consumer.signal(Signal::SIGINT);
         assert!(consumer.wait().await.success());
     }
-    world.finish().await;
-}
-
-#[tokio::test]
-async fn an_order_settles_through_a_kafka_that_demands_tls_scram_and_acls() {
-    let world = World::migrated_for(Load::Broker, &[]).await;
-    let file = |name: &str| world.folder.join(name).display().to_string();
-    let request = "req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=kafka -addext subjectAltName=IP:127.0.0.1";
-    let made = Command::new("openssl")
-        .args(request.split(' '))
-        .args(["-keyout", &file("key"), "-out", &file("cert")])
-        .output();
-    assert!(made.unwrap().status.success());
-    fs::write(file("both"), [file("key"), file("cert")].map(|pem| fs::read_to_string(pem).unwrap()).concat()).unwrap();
-
-    // The plain listener is the broker's own. The services are never told of it.
-    let [plain, secure, controller] = [(); 3].map(|()| free_port().unwrap());
-    let listeners = format!("PLAINTEXT://127.0.0.1:{plain},SASL_SSL://127.0.0.1:{secure}");
-    let properties = &format!(
-        "listeners={listeners},CONTROLLER://127.0.0.1:{controller}
-         advertised.listeners={listeners}
-         controller.quorum.voters=1@127.0.0.1:{controller}
-         listener.security.protocol.map=PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL
-         sasl.enabled.mechanisms=SCRAM-SHA-512
-         listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required;
-         authorizer.class.name=org.apache.kafka.metadata.authorizer.StandardAuthorizer
-         super.users=User:ANONYMOUS
-         ssl.keystore.type=PEM
-         ssl.keystore.location={}",
-        file("both")
-    );
-    let password = uuid::Uuid::new_v4().simple().to_string();
-    let format_flags = &["--add-scram", &format!("SCRAM-SHA-512=[name=shop,password={password}]")];
-    let folder = DataFolder::lock(&world.folder.join("broker")).await.unwrap();
-    let _broker = Kafka::start_custom(&folder, plain, Custom { properties, format_flags }).await.unwrap();
-
-    let write_config = |password: &str| {
-        let config = "security.protocol=SASL_SSL\nsasl.mechanism=SCRAM-SHA-512\nsasl.username=shop";
-        fs::write(file("config"), format!("{config}\nsasl.password={password}\nssl.ca.location={}", file("cert")))
-            .unwrap();
-    };
-    for replica in [&world.order, &world.inventory] {
-        replica.set("KAFKA_BROKERS", &format!("127.0.0.1:{secure}"));
-        replica.set("KAFKA_CONFIG", &file("config"));
-    }
-    write_config("wrong");
-    world.order.start().await;
-    until("the log says why Kafka is out of reach", async || world.order.log().contains("Authentication failed")).await;
-    world.order.kill().await;
-
-    let grant = async |rights: &[&str]| {
-        let mut script = tokio::process::Command::from(python::command("python"));
-        script.arg(format!("{}/tests/grant_acls.py", python::ROOT));
-        script.args([&format!("127.0.0.1:{plain}"), &world.topics.prefix]).args(rights);
-        let output = script.output().await.unwrap();
-        assert!(output.status.success(), "{}: {}", output.status, String::from_utf8_lossy(&output.stderr));
-    };
-    write_config(&password);
-    grant(&["TOPIC:CREATE", "TOPIC:WRITE", "GROUP:READ"]).await;
-    tokio::join!(world.order.start(), world.inventory.start());
-    world.inventory.reports_trouble("consumer", "Check its ACLs").await;
-
-    grant(&["TOPIC:READ"]).await;
-    world.add_option("A", 1).await;
-    assert_eq!(world.place("ann", &[("A", 1)]).await["status"], "APPROVED");
-    assert!(!(world.order.log() + &world.inventory.log()).contains(&password));
     world.finish().await;
 }

@@ -231,7 +231,7 @@ async fn start_broker_for_events(world: &World) -> Kafka {
         "node.id=2\nprocess.roles=broker\ncontroller.quorum.voters={voters}\nlisteners=PLAINTEXT://127.0.0.1:{port}\n"
     );
     let folder = DataFolder::lock(&world.folder.join("broker2")).await.unwrap();
-    let broker = Kafka::start_custom(&folder, port, Custom { properties, format_flags: &[] }).await.unwrap();
+    let broker = Kafka::start_custom(&folder, port, Custom { properties, ..Custom::default() }).await.unwrap();
     until("the second broker has joined", async || world.topics.count_brokers().await == 2).await;
     world.topics.move_to("order.event", 2).await;
     broker
@@ -250,7 +250,7 @@ async fn a_cluster_of_three_loses_its_leader() {
              listeners=PLAINTEXT://127.0.0.1:{port},CONTROLLER://127.0.0.1:{controller}\n\
              default.replication.factor=3\noffsets.topic.replication.factor=3\nmin.insync.replicas=2\n"
         );
-        Kafka::start_custom(&folder, port, Custom { properties, format_flags: &[] }).await.unwrap()
+        Kafka::start_custom(&folder, port, Custom { properties, ..Custom::default() }).await.unwrap()
     }))
     .await;
     world.topics.brokers = Vec::from_iter(brokers.iter().map(Kafka::brokers)).join(",");

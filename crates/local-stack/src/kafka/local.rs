@@ -40,6 +40,7 @@ pub(super) struct Installation {
     home: PathBuf,
     log: PathBuf,
     format_flags: Vec<String>,
+    java_flags: Vec<String>,
     pub(super) controller_port: u16,
 }
 
@@ -64,6 +65,7 @@ impl Installation {
             home,
             log: folder.log("kafka"),
             format_flags: custom.format_flags.iter().map(ToString::to_string).collect(),
+            java_flags: custom.java_flags.iter().map(ToString::to_string).collect(),
             controller_port,
         })
     }
@@ -96,7 +98,7 @@ impl Installation {
 
     fn java(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(&self.java);
-        command.args(JVM_FLAGS).arg("-cp").arg(self.jars.join("*")).args(arguments);
+        command.args(JVM_FLAGS).args(&self.java_flags).arg("-cp").arg(self.jars.join("*")).args(arguments);
         command.current_dir(&self.home).stdin(Stdio::null());
         command
     }

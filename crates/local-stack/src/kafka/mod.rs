@@ -31,6 +31,7 @@ pub struct Custom<'a> {
     pub properties: &'a str,
     /// For `kafka-storage format`.
     pub format_flags: &'a [&'a str],
+    pub java_flags: &'a [&'a str],
 }
 
 pub struct Kafka {
