@@ -1,5 +1,6 @@
 """Plays the scenes of one module in headless Chromium, in the order in which they stand. tests/system/console.rs runs it.
 
+Arguments after the module's name pick scenes by a part of their names.
 With SCREENSHOTS set to a folder, each screen is left there: on a phone and a desktop, light and dark.
 """
 
@@ -13,7 +14,9 @@ from stage import PATIENCE_MS, mishaps
 NAMES = ("chromium", "chromium-browser", "google-chrome", "/Applications/Chromium.app/Contents/MacOS/Chromium")
 
 program = next(filter(None, map(shutil.which, NAMES)), None) or sys.exit("Chromium is not installed")
-scenes = [scene for name, scene in vars(importlib.import_module(sys.argv[1])).items() if name.startswith("scene_")]
+module = importlib.import_module(sys.argv[1])
+parts = sys.argv[2:] or [""]
+scenes = [scene for name, scene in vars(module).items() if name.startswith("scene_") and any(p in name for p in parts)]
 assert scenes
 expect.set_options(timeout=PATIENCE_MS)
 with sync_playwright() as playwright:
