@@ -114,7 +114,7 @@ async fn the_jvm_example_orders_pays_cancels_and_drops_repeated_events() {
     let (client, url) = (client(), format!("http://127.0.0.1:{port}/purchases"));
     let buying = |checkout: u128, option: &str, quantity: i64| {
         Call(client.post(&url)).json(json!({
-            "checkoutId": uuid::Uuid::from_u128(checkout), "customerId": "ann", "optionId": option, "quantity": quantity,
+            "checkoutId": uuid::Uuid::from_u128(checkout), "customerId": "zoë 김", "optionId": option, "quantity": quantity,
             "paymentMethod": "pm_card_visa",
         }))
     };
@@ -128,6 +128,7 @@ async fn the_jvm_example_orders_pays_cancels_and_drops_repeated_events() {
 
     let order = buying(1, "A", 2).await.expect(200);
     assert_eq!(order["status"], "PAID");
+    world.order.get(&format!("/v1/orders/{}", id(&order))).by("zoë 김").await.expect(200);
     assert_eq!(buying(1, "A", 2).await.expect(200), order);
     assert_eq!(buying(2, "A", 1).await.expect(200)["status"], "REJECTED");
     buying(3, "LIMITED", 3).await.problem(409, "purchase_limit");

@@ -55,7 +55,12 @@ async fn a_buyer_cannot_reach_anothers_order_or_change_stock() {
 
     let for_bob = world.order.post("/v1/orders").by_backend().header("On-Behalf-Of", "bob").new_key();
     assert_eq!(for_bob.json(items(&[(option_id, 1)])).await.expect(201)["customerId"], "bob");
-    world.stock_becomes(option_id, [3, 2, 0]).await;
+    for (header, customer) in [(r#"%"zo%c3%AB%20""#, "zoë "), ("zo%c3", "zo%c3")] {
+        let placing = world.order.post("/v1/orders").by_backend().header("On-Behalf-Of", header).new_key();
+        assert_eq!(placing.json(items(&[(option_id, 1)])).await.expect(201)["customerId"], customer);
+    }
+    world.order.get(&path).by_backend().header("On-Behalf-Of", r#"%"%ff""#).await.problem(400, "invalid_request");
+    world.stock_becomes(option_id, [1, 4, 0]).await;
     world.finish().await;
 }
 

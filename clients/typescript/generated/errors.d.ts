@@ -1,4 +1,9 @@
 /**
+ * Makes `call`, and lets a `NoResult` of it make it again.
+ * @template T @param {() => Promise<T>} call It must send the same each time. @returns {Promise<T>}
+ */
+export function repeatable<T>(call: () => Promise<T>): Promise<T>;
+/**
  * Whether this is a refusal with that code, whose own fields `problem` then has.
  * @template {ProblemCode} Code
  * @param {unknown} error @param {Code} code
@@ -27,11 +32,13 @@ export class NoAnswer extends Error {
     /** @param {unknown} cause */
     constructor(cause: unknown);
 }
-/** The client has given up, and the request may have taken effect. Send it again with `key` to find out. */
+/** The client has given up, and the request may have taken effect. `again` finds out. */
 export class NoResult extends Error {
     /** @param {string | undefined} key @param {unknown} [cause] */
     constructor(key: string | undefined, cause?: unknown);
     key: string | undefined;
+    /** Makes the call that has ended so once more, under its key, and gives its result. @type {() => Promise<any>} */
+    again: () => Promise<any>;
 }
 /** A queue has not admitted the buyer. */
 export class NoTurn extends Error {

@@ -1,7 +1,7 @@
 /**
  * @typedef {object} Attempt
  * @property {string} token
- * @property {unknown} [body]
+ * @property {unknown} [body] It is sent as JSON, unless it is a `Blob`.
  * @property {Record<string, string>} [headers]
  * @property {AbortSignal} [signal]
  * @property {number} [timeoutMs]
@@ -17,12 +17,20 @@ export function sendOnce(method: string, url: string, { token, body, headers, si
     headers: Headers;
 }>;
 /**
- * Leaves out the empty parameters.
+ * Leaves out the empty parameters, as for the fields of a form.
  * @param {string} url @param {Record<string, unknown>} parameters
  */
 export function withQuery(url: string, parameters: Record<string, unknown>): string;
+/**
+ * Leaves out only `null` and `undefined`. Without a filter that happens to be empty, a list would have everybody's items.
+ * @param {string} url @param {Record<string, unknown>} parameters
+ */
+export function withWholeQuery(url: string, parameters: Record<string, unknown>): string;
 export type Attempt = {
     token: string;
+    /**
+     * It is sent as JSON, unless it is a `Blob`.
+     */
     body?: unknown;
     headers?: Record<string, string> | undefined;
     signal?: AbortSignal | undefined;

@@ -1,6 +1,6 @@
 // What a shop does most, each as one call that ends with its result.
 
-import { NoResult, Refusal } from "./errors.js";
+import { NoResult, Refusal, repeatable } from "./errors.js";
 import { follow } from "./paging.js";
 import { takeTurn } from "./queue.js";
 import { PATIENCE_MS, newKey } from "./retries.js";
@@ -65,8 +65,10 @@ export class Client {
   async placeOrder(body, options = {}) {
     const headers = { ...WAIT_FOR_INVENTORY, ...options.headers };
     const intent = { ...options, headers, key: options.key ?? newKey() };
-    const order = await this.orders.call("POST", "/v1/orders", { ...intent, body });
-    return this.#pollWhile(order, ({ status }) => status === "PENDING", intent);
+    return repeatable(async () => {
+      const order = await this.orders.call("POST", "/v1/orders", { ...intent, body });
+      return this.#pollWhile(order, ({ status }) => status === "PENDING", intent);
+    });
   }
 
   /**
@@ -76,14 +78,16 @@ export class Client {
    */
   async pay(orderId, body, options = {}) {
     const intent = { ...options, key: options.key ?? newKey() };
-    const answer = await this.orders.call("POST", "/v1/orders/{orderId}/payments", {
-      ...intent,
-      path: { orderId },
-      body,
+    return repeatable(async () => {
+      const answer = await this.orders.call("POST", "/v1/orders/{orderId}/payments", {
+        ...intent,
+        path: { orderId },
+        body,
+      });
+      const order = await this.#pollWhile(answer, awaitsProvider, intent);
+      if (order.payment?.status === "FAILED") throw declined(order.payment.failureCode ?? "unknown");
+      return order;
     });
-    const order = await this.#pollWhile(answer, awaitsProvider, intent);
-    if (order.payment?.status === "FAILED") throw declined(order.payment.failureCode ?? "unknown");
-    return order;
   }
 
   /**
@@ -91,8 +95,10 @@ export class Client {
    * @param {string} orderId @param {Options} [options] @returns {Promise<Order>}
    */
   async waitFor(orderId, options = {}) {
-    const order = await this.orders.call("GET", "/v1/orders/{orderId}", { ...options, path: { orderId } });
-    return this.#pollWhile(order, ({ status }) => status === "PENDING" || status === "PAYING", options);
+    return repeatable(async () => {
+      const order = await this.orders.call("GET", "/v1/orders/{orderId}", { ...options, path: { orderId } });
+      return this.#pollWhile(order, ({ status }) => status === "PENDING" || status === "PAYING", options);
+    });
   }
 
   /**
@@ -113,9 +119,14 @@ export class Client {
    * @returns {Promise<T>}
    */
   async queue(saleId, body, act, { onPlace, ...options } = {}) {
+    // It would go to the joining, and `act` would order once more under a new one.
+    if (options.key !== undefined) throw new TypeError("queue takes no key. Give it to the call inside, or use again.");
     const route = "/v1/sales/{saleId}/queue";
     const path = { saleId };
-    await this.orders.call("POST", route, { ...options, path, body });
+    await this.orders.call("POST", route, { ...options, path, body }).catch((error) => {
+      if (error instanceof NoResult) error.again = () => this.queue(saleId, body, act, { onPlace, ...options });
+      throw error;
+    });
     const once = { headers: options.headers, path, patienceMs: 0, timeoutMs: QUEUE_POLL_TIMEOUT_MS };
     /** @type {import("./queue.js").Poll} */
     const poll = (ticket, signal) =>

@@ -31,7 +31,7 @@ export class NoAnswer extends Error {
   }
 }
 
-/** The client has given up, and the request may have taken effect. Send it again with `key` to find out. */
+/** The client has given up, and the request may have taken effect. `again` finds out. */
 export class NoResult extends Error {
   name = "NoResult";
 
@@ -39,6 +39,21 @@ export class NoResult extends Error {
   constructor(key, cause) {
     super("No result has come. The request may have taken effect.", { cause });
     this.key = key;
+    /** Makes the call that has ended so once more, under its key, and gives its result. @type {() => Promise<any>} */
+    this.again = () => Promise.reject(this);
+  }
+}
+
+/**
+ * Makes `call`, and lets a `NoResult` of it make it again.
+ * @template T @param {() => Promise<T>} call It must send the same each time. @returns {Promise<T>}
+ */
+export async function repeatable(call) {
+  try {
+    return await call();
+  } catch (error) {
+    if (error instanceof NoResult) error.again = () => repeatable(call);
+    throw error;
   }
 }
 

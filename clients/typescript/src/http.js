@@ -7,7 +7,7 @@ const TIMEOUT_MS = 30_000;
 /**
  * @typedef {object} Attempt
  * @property {string} token
- * @property {unknown} [body]
+ * @property {unknown} [body] It is sent as JSON, unless it is a `Blob`.
  * @property {Record<string, string>} [headers]
  * @property {AbortSignal} [signal]
  * @property {number} [timeoutMs]
@@ -22,7 +22,7 @@ const TIMEOUT_MS = 30_000;
 export async function sendOnce(method, url, { token, body, headers, signal, timeoutMs = TIMEOUT_MS, onResponse }) {
   signal?.throwIfAborted();
   const all = { Authorization: `Bearer ${token}`, "Content-Type": "application/json", ...headers };
-  const request = { method, headers: asHeaders(all), body: JSON.stringify(body) };
+  const request = { method, headers: asHeaders(all), body: body instanceof Blob ? body : JSON.stringify(body) };
 
   // Node 20 can collect an `AbortSignal.timeout` that only an `AbortSignal.any` refers to, and it then never fires.
   const attempt = new AbortController();
@@ -72,11 +72,19 @@ function refusalOf({ status, statusText, headers }, body) {
 }
 
 /**
- * Leaves out the empty parameters.
+ * Leaves out the empty parameters, as for the fields of a form.
  * @param {string} url @param {Record<string, unknown>} parameters
  */
 export function withQuery(url, parameters) {
-  const given = Object.entries(parameters).filter(([, value]) => (value ?? "") !== "");
+  return withWholeQuery(url, Object.fromEntries(Object.entries(parameters).filter(([, value]) => value !== "")));
+}
+
+/**
+ * Leaves out only `null` and `undefined`. Without a filter that happens to be empty, a list would have everybody's items.
+ * @param {string} url @param {Record<string, unknown>} parameters
+ */
+export function withWholeQuery(url, parameters) {
+  const given = Object.entries(parameters).filter(([, value]) => value !== undefined && value !== null);
   const query = given.map((pair) => pair.map((part) => encodeURIComponent(String(part))).join("=")).join("&");
   return query ? `${url}${url.includes("?") ? "&" : "?"}${query}` : url;
 }

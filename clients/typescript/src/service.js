@@ -1,6 +1,7 @@
 // Any route of one service, typed by its OpenAPI document.
 
-import { sendOnce, withQuery } from "./http.js";
+import { repeatable } from "./errors.js";
+import { sendOnce, withWholeQuery } from "./http.js";
 import { pages } from "./paging.js";
 import { newKey, retry } from "./retries.js";
 
@@ -58,17 +59,23 @@ export class Service {
   async #send(method, route, { path = {}, query = {}, body, ...options }) {
     const { token, onBehalfOf } = this.#settings;
     const { signal, timeoutMs = this.#settings.timeoutMs, patienceMs = this.#settings.patienceMs } = options;
-    const url = withQuery(this.#url + route.replace(/\{(\w+)\}/g, (_, name) => segment(name, path[name])), query);
+    const url = withWholeQuery(this.#url + route.replace(/\{(\w+)\}/g, (_, name) => segment(name, path[name])), query);
     const headers = new Map(Object.entries(options.headers ?? {}).map(([name, text]) => [name.toLowerCase(), text]));
     const key = options.key ?? headers.get("idempotency-key") ?? (method === "POST" ? newKey() : undefined);
     if (key !== undefined) headers.set("idempotency-key", key);
-    if (onBehalfOf !== undefined) headers.set("on-behalf-of", onBehalfOf);
+    if (onBehalfOf !== undefined) headers.set("on-behalf-of", asHeader(onBehalfOf));
     // A copy, so that a retry sends the same even if the caller changes the object meanwhile.
     const request = { body: copyOf(body), headers: Object.fromEntries(headers), signal, timeoutMs };
     const attempt = async () =>
       sendOnce(method, url, { ...request, token: typeof token === "function" ? await token() : token });
-    return retry(attempt, { key, patienceMs, signal, onRetry: options.onRetry ?? this.#settings.onRetry });
+    const onRetry = options.onRetry ?? this.#settings.onRetry;
+    return repeatable(() => retry(attempt, { key, patienceMs, signal, onRetry }));
   }
+}
+
+/** A plain header would lose the spaces at an id's ends, and so name another customer. @param {string} customerId */
+function asHeader(customerId) {
+  return /^[\w.@|:-]+$/.test(customerId) ? customerId : `%"${encodeURIComponent(customerId)}"`;
 }
 
 /** @template T @param {T} body @returns {T} */

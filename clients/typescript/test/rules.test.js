@@ -119,3 +119,35 @@ test("a mistake of the caller fails at once, and sends nothing", async (context)
   await assert.rejects(client.placeOrder(ITEMS, { key: "two\nlines" }), TypeError);
   assert.deepEqual(seen, []);
 });
+
+test("an order from a queue that has had no result is made again under its key, without queueing again", async (context) => {
+  /** @type {unknown[]} */
+  const keys = [];
+  let joins = 0;
+  const orderUrl = await serve(context, ({ method, url, headers }, _, response) => {
+    const isOrder = url === "/v1/orders";
+    if (isOrder && keys.push(headers["idempotency-key"]) === 1) return response.destroy();
+    if (!isOrder && method === "POST") joins++;
+    const answer = isOrder ? APPROVED[1] : { state: "ADMITTED", pollAfterMs: 1000, ...ITEMS };
+    return response.writeHead(200, { "Content-Type": "application/json" }).end(JSON.stringify(answer));
+  });
+  const client = new Client({ orderUrl, token: "token" });
+  const act = () => client.placeOrder(ITEMS, { patienceMs: 0 });
+  const error = await client.queue("sale", ITEMS, act).catch((error) => error);
+  assert.ok(error instanceof NoResult);
+  await assert.rejects(client.queue("sale", ITEMS, act, { key: error.key }), TypeError);
+  assert.equal((await error.again()).status, "APPROVED");
+  assert.deepEqual({ keys, joins }, { keys: [error.key, error.key], joins: 1 });
+});
+
+test("an empty filter is sent, and an id keeps its spaces", async (context) => {
+  /** @type {unknown[]} */
+  const seen = [];
+  const orderUrl = await serve(context, ({ url, headers }, _, response) => {
+    seen.push(url, headers["on-behalf-of"]);
+    response.end();
+  });
+  const client = new Client({ orderUrl, token: "token" }).onBehalfOf("zoë ");
+  await client.orders.call("GET", "/v1/orders", { query: { customerId: "", code: undefined } });
+  assert.deepEqual(seen, ["/v1/orders?customerId=", '%"zo%C3%AB%20"']);
+});

@@ -1,6 +1,7 @@
 package example;
 
 import java.util.Optional;
+import java.util.Set;
 import ordersaga.ApiClient;
 import ordersaga.ApiException;
 import ordersaga.model.Problem;
@@ -15,6 +16,7 @@ class Calls {
     }
 
     private static final int ATTEMPTS = 5;
+    private static final Set<String> TEMPORARY = Set.of("request_in_progress", "too_many_requests");
 
     private final ObjectMapper json;
 
@@ -45,7 +47,7 @@ class Calls {
 
     private boolean isWorthRetrying(ApiException error) {
         return problemOf(error)
-                .map(problem -> error.getCode() == 503 || problem.getCode().equals("request_in_progress"))
+                .map(problem -> error.getCode() == 503 || TEMPORARY.contains(problem.getCode()))
                 .orElse(true);
     }
 }

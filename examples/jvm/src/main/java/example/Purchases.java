@@ -1,5 +1,6 @@
 package example;
 
+import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 import ordersaga.ApiClient;
 import ordersaga.ApiException;
@@ -18,6 +19,7 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
+import org.springframework.web.util.UriUtils;
 
 /** Places, pays and cancels orders. Either request can be sent again, and then does nothing twice. */
 @RestController
@@ -46,7 +48,8 @@ class Purchases {
         if (checkout.checkoutId() == null || checkout.customerId() == null) {
             throw new ResponseStatusException(HttpStatus.BAD_REQUEST, "Send a checkoutId and a customerId.");
         }
-        var customer = checkout.customerId();
+        // Java would garble a header that is not ASCII, and so act for another customer.
+        var customer = "%\"" + UriUtils.encode(checkout.customerId(), StandardCharsets.UTF_8) + "\"";
         var line = new PlaceLine().optionId(checkout.optionId()).quantity(checkout.quantity());
         var basket = new PlaceOrder().addItemsItem(line);
         var order = calls.send(() -> orders.placeOrder("order-" + checkout.checkoutId(), basket, "wait=30", customer));
