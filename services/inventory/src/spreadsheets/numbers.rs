@@ -1,12 +1,18 @@
 //! Numbers as spreadsheets write them, with either decimal mark and any grouping. No floating point is involved.
 
+use std::borrow::Cow;
+
 use contracts::Money;
 use platform::text;
 
 const MARKS: [char; 2] = ['.', ','];
+const MAX_BYTES: usize = 100;
 
 /// The decimal mark, if `text` can be read in only one way.
 pub fn proven_mark(text: &str) -> Option<char> {
+    if !text.contains(MARKS) {
+        return None;
+    }
     match MARKS.map(|mark| split(text, mark).is_some()) {
         [true, false] => Some('.'),
         [false, true] => Some(','),
@@ -14,12 +20,30 @@ pub fn proven_mark(text: &str) -> Option<char> {
     }
 }
 
-/// Reads `text` in units of 10^-`decimals`. `mark` is the file's decimal mark, if that is known.
+/// The other mark, if `text` would be ambiguous but for being a whole number.
+pub fn mark_beside_grouping(text: &str) -> Option<char> {
+    let is_ambiguous = MARKS.into_iter().all(|mark| split(text, mark).is_some());
+    MARKS.into_iter().find(|mark| is_ambiguous && text.contains(MARKS) && !text.contains(*mark))
+}
+
+/// The rest of a negative number. WooCommerce puts `'` before one.
+pub fn without_minus(text: &str) -> Option<&str> {
+    text.trim_start_matches('\'').strip_prefix(['-', '−'])
+}
+
+/// With the full-width digits and signs that East Asian keyboards type made into ASCII.
+pub fn narrowed(text: &str) -> Cow<'_, str> {
+    const SHIFT: u32 = '０' as u32 - '0' as u32;
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from_u32(c as u32 - SHIFT).unwrap_or(c),
+        _ => c,
+    };
+    if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() }
+}
+
+/// Reads typed `text` in units of 10^-`decimals`. `mark` is the file's decimal mark, if that is known.
 pub fn parse(text: &str, decimals: usize, mark: Option<char>) -> Result<i64, String> {
-    if text.starts_with(['-', '−']) {
-        return Err("it cannot be negative".into());
-    }
-    let (whole, fraction) = match MARKS.map(|mark| split(text, mark)) {
+    let parts = match MARKS.map(|mark| split(text, mark)) {
         [Some(point), Some(comma)] if point != comma => match mark {
             // Three digits follow the mark. Unless the currency has three, that may be a slip for a thousands mark.
             Some('.') if decimals == 3 || point.1.is_empty() => point,
@@ -30,8 +54,29 @@ pub fn parse(text: &str, decimals: usize, mark: Option<char>) -> Result<i64, Str
             }
         },
         [Some(parts), _] | [_, Some(parts)] => parts,
-        [None, None] => return Err("it is not a number".into()),
+        [None, None] => return Err(why_no_number(text)),
     };
+    in_minor_units(parts, decimals)
+}
+
+/// Reads a typed price. In a currency with no decimals, such as the won, `3,500` can only be grouped.
+pub fn parse_price(text: &str, decimals: usize, mark: Option<char>) -> Result<i64, String> {
+    // But a file that has `3500.000` may well mean five hundred by `500.000`.
+    let may_be_padded = mark.is_some_and(|mark| text.ends_with(&format!("{mark}000")));
+    let is_grouped = decimals == 0 && !may_be_padded;
+    parse(text, decimals, if is_grouped { mark_beside_grouping(text) } else { mark })
+}
+
+/// Reads what a workbook stores as a number, which has no grouping and no other mark than the point.
+pub fn parse_exact(text: &str, decimals: usize) -> Result<i64, String> {
+    in_minor_units(split(text, '.').ok_or_else(|| why_no_number(text))?, decimals)
+}
+
+fn why_no_number(text: &str) -> String {
+    if without_minus(text).is_some() { "it cannot be negative" } else { "it is not a number" }.into()
+}
+
+fn in_minor_units((whole, fraction): (String, &str), decimals: usize) -> Result<i64, String> {
     match fraction.trim_end_matches('0') {
         fraction if fraction.len() <= decimals => {
             format!("{whole}{fraction:0<decimals$}").parse().map_err(|_| "it is too large".into())
@@ -43,6 +88,9 @@ pub fn parse(text: &str, decimals: usize, mark: Option<char>) -> Result<i64, Str
 
 /// The digits before and after `mark`, if the text is a number that way.
 fn split(text: &str, mark: char) -> Option<(String, &str)> {
+    if text.len() > MAX_BYTES {
+        return None;
+    }
     let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
     let groups: Vec<_> = whole.split(|c: char| MARKS.contains(&c) || c.is_whitespace() || "'’".contains(c)).collect();
     let is_grouped_well = match groups[..] {

@@ -1,13 +1,18 @@
 //! What one row asks for. It is held to the limits that the API has, so that a bad row is found before any is sent.
 
-use contracts::{Currency, Daily, Money, OptionId, Percent};
+use contracts::{Currency, Daily, Money, OptionId};
+use itertools::Itertools;
 use platform::http::{checked_text, checked_time_zone};
 
 use super::{
     Existing,
-    cells::{Fault, Row},
+    cells::{Fault, Kind, Row},
     columns::Column,
-    numbers, tax_rates,
+    numbers, prices,
+    sheet::Sheet,
+    systems::publishing,
+    tax_rates,
+    terms::Terms,
 };
 use crate::stock::rules::{MAX_NAME_CHARACTERS, MAX_STOCK};
 
@@ -15,31 +20,50 @@ use crate::stock::rules::{MAX_NAME_CHARACTERS, MAX_STOCK};
 #[derive(Debug, PartialEq, Eq)]
 pub struct Wanted {
     pub id: OptionId,
-    pub name: String,
-    pub price: Money,
-    pub tax_rate: Option<Percent>,
+    pub terms: Terms,
     pub stock: Option<i64>,
-    pub daily: Option<Daily>,
-    pub stock_of: Option<OptionId>,
-    pub orderable: bool,
 }
 
 /// What holds for every row of a file.
 #[derive(Debug, Clone, Copy)]
 pub struct Reading {
-    pub decimal_mark: Option<char>,
+    decimal_mark: Option<char>,
     /// For prices in rows that name none.
-    pub currency: Option<Currency>,
-    pub tax_may_be_amounts: bool,
+    currency: Option<Currency>,
+    /// The title of the tax column leaves open whether it has rates.
+    tax_may_be_amounts: bool,
+    pub counts_shelf: bool,
 }
 
-/// The mark that the file's numbers prove, unless they disagree.
-pub fn decimal_mark(rows: &[Row]) -> Option<char> {
-    let cells =
-        rows.iter().flat_map(|row| [Column::Price, Column::Stock, Column::Daily].map(|column| row.cell(column)));
-    let mut marks = cells.filter_map(|cell| numbers::proven_mark(digits_of(cell)));
-    let first = marks.next()?;
-    marks.all(|mark| mark == first).then_some(first)
+impl Reading {
+    pub fn of(sheet: &Sheet, currency: Option<Currency>) -> Self {
+        Self {
+            decimal_mark: decimal_mark(&sheet.rows, currency),
+            currency,
+            tax_may_be_amounts: sheet.header.title_of(Column::TaxRate).is_some_and(tax_rates::may_be_amounts),
+            counts_shelf: sheet.header.counts_shelf,
+        }
+    }
+}
+
+/// The mark that the file's typed numbers prove, unless they disagree.
+fn decimal_mark(rows: &[Row], unnamed: Option<Currency>) -> Option<char> {
+    let mark_in = |row: &Row, column, find: fn(&str) -> Option<char>| match row.kind(column) {
+        Kind::Text => find(prices::digits_of(&numbers::narrowed(row.cell(column)))),
+        _ => None,
+    };
+    let columns = [Column::Price, Column::Stock, Column::Daily];
+    let proven = rows.iter().flat_map(|row| columns.map(|column| mark_in(row, column, numbers::proven_mark)));
+    let mut marks: Vec<_> = proven.flatten().collect();
+    if marks.is_empty() {
+        let is_whole = |row: &&Row| {
+            currency(row.cell(Column::Currency)).ok().or(unnamed).and_then(|its| its.decimals()) == Some(0)
+        };
+        marks.extend(
+            rows.iter().filter(is_whole).filter_map(|row| mark_in(row, Column::Price, numbers::mark_beside_grouping)),
+        );
+    }
+    marks.into_iter().all_equal_value().ok()
 }
 
 /// Returns every fault of the row, or else what it asks for.
@@ -53,15 +77,20 @@ pub fn parse(row: &Row, old: Option<&Existing>, reading: Reading) -> Result<Want
         checked_text("it", name.to_owned(), MAX_NAME_CHARACTERS).map_err(|problem| problem.detail.into())
     });
     let price = cells.price(old.map(|old| old.price), reading);
-    let tax_rate = cells.optional(Column::TaxRate, |text| tax_rates::parse(text, reading.tax_may_be_amounts));
+    let tax_rate =
+        cells.optional(Column::TaxRate, |text| tax_rates::parse(&numbers::narrowed(text), reading.tax_may_be_amounts));
     let tax_rate = tax_rate.unwrap_or(old.and_then(|old| old.tax_rate));
-    let stock = cells.optional(Column::Stock, |text| units(text, reading));
+    let stock = cells.optional(Column::Stock, |text| stock(text, row.kind(Column::Stock), reading));
     let daily = cells.daily(old.and_then(|old| old.daily), reading);
     let stock_of = cells.optional(Column::StockOf, id).or(old.and_then(|old| old.stock_of.clone()));
-    let orderable = cells.optional(Column::Orderable, yes_or_no).unwrap_or(old.is_none_or(|old| old.orderable));
+    let orderable = cells.orderable(old.is_none_or(|old| old.orderable));
+    // A name or an id may have been made of these.
+    for column in [Column::Handle, Column::Value1, Column::Value2, Column::Value3] {
+        cells.optional(column, |_| Ok(()));
+    }
     match (option_id, name, price) {
         (Some(id), Some(name), Some(price)) if cells.faults.is_empty() => {
-            Ok(Wanted { id, name, price, tax_rate, stock, daily, stock_of, orderable })
+            Ok(Wanted { id, terms: Terms { name, price, tax_rate, daily, stock_of, orderable }, stock })
         }
         _ => Err(cells.faults),
     }
@@ -86,7 +115,11 @@ impl Cells<'_> {
         if self.is_empty(column) {
             return None;
         }
-        read(self.row.cell(column)).inspect_err(|why| self.refuse(column, why)).ok()
+        let value = match self.row.kind(column) {
+            Kind::Unusable(why) => Err(why.to_owned()),
+            _ => read(self.row.cell(column)),
+        };
+        value.inspect_err(|why| self.refuse(column, why)).ok()
     }
 
     fn required<T>(&mut self, column: Column, old: Option<T>, read: impl Fn(&str) -> Result<T, String>) -> Option<T> {
@@ -119,10 +152,13 @@ impl Cells<'_> {
         if self.is_empty(Column::Currency) && unnamed.is_none() {
             self.refuse(Column::Currency, "it is empty. To give all rows one, add a flag like --currency USD");
         }
+        let kind = self.row.kind(Column::Price);
         match if self.is_empty(Column::Currency) { unnamed } else { named } {
-            Some(currency) => self.optional(Column::Price, |text| price(text, currency, reading.decimal_mark)),
+            Some(currency) => {
+                self.optional(Column::Price, |text| prices::parse(text, kind, currency, reading.decimal_mark))
+            }
             // With no currency, the price can still be found to be no number at all.
-            None => self.optional(Column::Price, |text| numbers::parse(digits_of(text), 3, Some('.'))).and(None),
+            None => self.optional(Column::Price, prices::check_without_currency).and(None),
         }
     }
 
@@ -133,11 +169,21 @@ impl Cells<'_> {
         if !self.is_empty(Column::Daily) && !self.is_empty(Column::Stock) {
             self.refuse(Column::Daily, "give stock or a daily quantity, not both");
         }
-        let quantity = self.required(Column::Daily, old.map(|old| old.quantity), |text| units(text, reading));
+        let kind = self.row.kind(Column::Daily);
+        let quantity = self.required(Column::Daily, old.map(|old| old.quantity), |text| units(text, kind, reading));
         let time_zone = self.required(Column::TimeZone, old.map(|old| old.time_zone), |name| {
             checked_time_zone("it", name).map_err(|problem| problem.detail.into())
         });
         Some(Daily { quantity: quantity?, time_zone: time_zone? })
+    }
+
+    /// That another system has published a product never opens an option, which the shop may have closed here.
+    fn orderable(&mut self, old: bool) -> bool {
+        if let Some(orderable) = self.optional(Column::Orderable, yes_or_no) {
+            return orderable;
+        }
+        let is_hidden = publishing::is_hidden(self.row).inspect_err(|why| self.refuse(Column::Published, why));
+        old && is_hidden == Ok(false)
     }
 }
 
@@ -146,44 +192,38 @@ pub fn currency(code: &str) -> Result<Currency, String> {
     known.ok_or_else(|| "write an ISO 4217 code, such as EUR".into())
 }
 
-fn units(text: &str, reading: Reading) -> Result<i64, String> {
-    match numbers::parse(text, 0, reading.decimal_mark)? {
-        units @ ..=MAX_STOCK => Ok(units),
-        _ => Err(format!("it may be up to {MAX_STOCK}")),
+/// Another system's count is below 0 when it has sold more than it had.
+fn stock(text: &str, kind: Kind, reading: Reading) -> Result<i64, String> {
+    match numbers::without_minus(text) {
+        Some(digits) if reading.counts_shelf => units(digits, kind, reading).map(|_| 0),
+        _ => units(text, kind, reading),
     }
 }
 
-fn yes_or_no(text: &str) -> Result<bool, String> {
+fn units(text: &str, kind: Kind, reading: Reading) -> Result<i64, String> {
+    let units = match kind {
+        Kind::Number => numbers::parse_exact(text, 0)?,
+        _ => numbers::parse(&numbers::narrowed(text), 0, reading.decimal_mark)?,
+    };
+    if units <= MAX_STOCK { Ok(units) } else { Err(format!("it may be up to {MAX_STOCK}")) }
+}
+
+/// Excel writes TRUE and FALSE in its own language.
+pub fn yes_or_no(text: &str) -> Result<bool, String> {
     match text.to_lowercase().as_str() {
-        "yes" | "y" | "true" | "1" => Ok(true),
-        "no" | "n" | "false" | "0" => Ok(false),
+        "yes" | "y" | "true" | "1" | "wahr" | "vrai" | "verdadero" | "vero" | "waar" => Ok(true),
+        "no" | "n" | "false" | "0" | "falsch" | "faux" | "falso" | "onwaar" => Ok(false),
         _ => Err("write yes or no".into()),
     }
 }
 
 fn id(text: &str) -> Result<OptionId, String> {
-    if text.split_once("E+").is_some_and(|(digits, _)| digits.contains(['.', ',']) && digits_of(digits) == digits) {
+    let is_decimal = |digits: &str| digits.contains(['.', ',']) && prices::digits_of(digits) == digits;
+    if text.split_once("E+").is_some_and(|(digits, _)| is_decimal(digits)) {
         return Err("the spreadsheet has rounded this id as a number. Format the column as text".into());
     }
     if matches!(text, "." | "..") {
         return Err("a URL cannot hold this id".into());
     }
     text.parse().map_err(|error: contracts::InvalidId| error.to_string())
-}
-
-/// Without whatever stands before and after the number, such as a currency's sign.
-fn digits_of(text: &str) -> &str {
-    text.trim_matches(|c: char| !c.is_ascii_digit() && !".,-−".contains(c))
-}
-
-fn price(text: &str, currency: Currency, mark: Option<char>) -> Result<Money, String> {
-    let digits = digits_of(text);
-    let amount = numbers::parse(digits, currency.decimals().unwrap_or(0) as usize, mark)?;
-    let sign = text.replacen(digits, "", 1).trim().to_owned();
-    let code = currency.as_str();
-    let is_its_symbol = iso_currency::Currency::from_code(code).is_some_and(|iso| iso.symbol().symbol.ends_with(&sign));
-    if !is_its_symbol && !sign.eq_ignore_ascii_case(code) {
-        return Err(format!("what stands beside the number is not known as a sign of {currency}. Leave it out"));
-    }
-    Money::price(amount, currency).map_err(|_| "it is too large".into())
 }

@@ -1,21 +1,39 @@
-//! Finds the table in a CSV file: its separator, its header, and the row numbers that a spreadsheet shows.
+//! Finds the table in a file, be that CSV or a workbook: its header, and a row for each option.
 
-use anyhow::{Context, anyhow, ensure};
-use csv::{ReaderBuilder, StringRecord};
-use platform::{formulas, text::printable};
+use anyhow::{Context, anyhow, bail, ensure};
+use encoding_rs::Encoding;
+use platform::formulas;
 
 use super::{
-    cells::Row,
-    columns::{self, Column, Places, Renaming},
-    tax_rates, variants,
+    cells::{Cell, Record, Row},
+    columns::{self, Header, Renaming},
+    delimited, systems, workbook,
 };
 
-const MAX_ROWS: usize = 100_000;
-const HEADER_WITHIN: usize = 20;
-const NO_HEADER: &str = "no header was found. It needs the column id, and another such as name, price or stock. If the file \
-                         has other titles, name them with --column";
+pub const MAX_BYTES: usize = 32 << 20;
+pub const MAX_ROWS: usize = 100_000;
+const MAX_COLUMNS: usize = 4096;
+/// A workbook stores a repeated text once, so its size does not bound this.
+const MAX_TEXT_BYTES: usize = 2 * MAX_BYTES;
+pub(super) const HEADER_WITHIN: usize = 20;
+
+pub(super) const NO_HEADER: &str = "no header was found. It needs the column id, and another such as name, price or \
+                                    stock. If the file has other titles, name them with --column";
 const OPEN_QUOTE: &str = "a quote is opened and not closed, so the rows below would be read as part of it";
 const OVERFLOW: &str = "past the last column: there are more cells than titles. Quote a cell that holds the separator";
+
+const ZIP_START: &[u8] = b"PK\x03\x04";
+const OLD_OFFICE_START: &[u8] = b"\xd0\xcf\x11\xe0";
+
+/// What the user says about how a file is saved.
+#[derive(Debug, Clone, Default)]
+pub struct Format {
+    pub renamings: Vec<Renaming>,
+    /// Of a CSV file with no byte order mark. The default is UTF-8.
+    pub encoding: Option<&'static Encoding>,
+    /// The name of a workbook's sheet.
+    pub sheet: Option<String>,
+}
 
 pub struct Sheet {
     pub rows: Vec<Row>,
@@ -23,82 +41,71 @@ pub struct Sheet {
     pub ignored: Vec<String>,
     /// The numbers of the rows that are nothing to buy.
     pub skipped: Vec<usize>,
-    /// The title of the tax column leaves open whether it has rates.
-    pub tax_may_be_amounts: bool,
-    places: Places,
+    pub(super) header: Header,
 }
 
-impl Sheet {
-    pub fn has(&self, column: Column) -> bool {
-        self.places[column as usize].is_some()
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Source {
+    Csv,
+    Workbook,
+}
+
+pub fn read(bytes: &[u8], how: &Format) -> anyhow::Result<Sheet> {
+    ensure!(bytes.len() <= MAX_BYTES, "the file is over {} MiB. Split it", MAX_BYTES >> 20);
+    if bytes.starts_with(OLD_OFFICE_START) {
+        bail!("this is an .xls workbook, or one with a password. Save it as .xlsx, with no password");
     }
+    if bytes.starts_with(ZIP_START) {
+        return workbook::read(bytes, how);
+    }
+    ensure!(how.sheet.is_none(), "--sheet is for a workbook, and this file is not one");
+    delimited::read(bytes, how)
 }
 
-pub fn read(bytes: &[u8], renamings: &[Renaming]) -> anyhow::Result<Sheet> {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    ensure!(!is_malformed, "the file is not UTF-8 text. Save it as \"CSV UTF-8\"");
-    let known = |titles: &[String]| titles.iter().filter_map(|title| columns::meaning_of(title, renamings)).count();
-    let candidates = b",;\t|".iter().flat_map(|&separator| {
-        records(&text, separator).take(HEADER_WITHIN).map(move |record| (separator, record.number, record.cells))
-    });
-    let (separator, header_row, titles) = candidates
-        .filter(|(_, _, titles)| known(titles) > 1)
-        .min_by_key(|(_, _, titles)| std::cmp::Reverse(known(titles)))
-        .context(NO_HEADER)?;
-    let places = columns::places_in(&titles, renamings).map_err(|why| anyhow!("row {header_row}: {why}"))?;
+pub(super) fn check_width(row: usize, columns: usize) -> anyhow::Result<()> {
+    ensure!(columns <= MAX_COLUMNS, "row {row} has a cell in column {columns}, and a file may have {MAX_COLUMNS}");
+    Ok(())
+}
 
-    let width = titles.iter().rposition(|title| !title.is_empty()).map_or(0, |last| last + 1);
-    let row = |Record { number, cells, has_open_quote }| Row {
-        number,
-        cells: places.map(|place| {
-            place.and_then(|place| cells.get(place)).map(|cell| formulas::unguard(cell)).unwrap_or_default()
-        }),
-        flaw: has_open_quote.then_some(OPEN_QUOTE).or(cells
-            .iter()
-            .skip(width)
-            .any(|cell| !cell.is_empty())
-            .then_some(OVERFLOW)),
+pub(super) fn check_text_size(bytes: usize) -> anyhow::Result<()> {
+    ensure!(bytes <= MAX_TEXT_BYTES, "the file has over {} MiB of text. Split it", MAX_TEXT_BYTES >> 20);
+    Ok(())
+}
+
+/// `records` has no blank ones.
+pub(super) fn table_in(
+    mut records: impl Iterator<Item = anyhow::Result<Record>>,
+    renamings: &[Renaming],
+    source: Source,
+) -> anyhow::Result<Sheet> {
+    let top = records.by_ref().take(HEADER_WITHIN).collect::<anyhow::Result<Vec<_>>>()?;
+    let (titles, _) = columns::likeliest_header(&top, renamings).context(NO_HEADER)?;
+    let mut header = Header::read(titles, renamings).map_err(|why| anyhow!("row {}: {why}", titles.number))?;
+    let (header_row, titles) = (titles.number, titles.cells.clone());
+    let width = titles.last().map_or(0, |(last, _)| last + 1);
+
+    let mut rows = Vec::new();
+    for record in top.into_iter().map(Ok).chain(records) {
+        let record = record?;
+        if record.number > header_row && record.cells != titles {
+            ensure!(rows.len() < MAX_ROWS, "the file has more than {MAX_ROWS} rows. Split it");
+            rows.push(row_of(&record, &header, width, source));
+        }
+    }
+    let (rows, skipped) = systems::gather(rows, &header);
+    Ok(Sheet { rows, ignored: std::mem::take(&mut header.ignored), skipped, header })
+}
+
+fn row_of(record: &Record, header: &Header, width: usize, source: Source) -> Row {
+    let cell_at = |place: usize| {
+        let (_, cell) = record.cells.iter().find(|(at, _)| *at == place)?;
+        let may_be_guarded = source == Source::Csv && cell.text.contains('\'');
+        Some(if may_be_guarded { Cell { text: formulas::unguard(&cell.text).into(), ..*cell } } else { cell.clone() })
     };
-    let below = records(&text, separator).filter(|record| record.number > header_row && record.cells != titles);
-    let rows: Vec<_> = below.map(row).take(MAX_ROWS + 1).collect();
-    ensure!(rows.len() <= MAX_ROWS, "the file has more than {MAX_ROWS} rows. Split it");
-    let unread = titles.iter().enumerate().filter(|(at, title)| !title.is_empty() && !places.contains(&Some(*at)));
-    let (rows, skipped) = variants::gather(rows);
-    let tax_may_be_amounts = places[Column::TaxRate as usize].is_some_and(|at| tax_rates::may_be_amounts(&titles[at]));
-    Ok(Sheet {
-        rows,
-        ignored: unread.map(|(_, title)| printable(title)).collect(),
-        skipped,
-        tax_may_be_amounts,
-        places,
-    })
-}
-
-struct Record {
-    number: usize,
-    cells: Vec<String>,
-    has_open_quote: bool,
-}
-
-/// The rows that are not blank, with their cells trimmed.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = Record> {
-    const BREAKS: [char; 2] = ['\r', '\n'];
-    let mut reader =
-        ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let mut number = 1;
-    let mut record = StringRecord::new();
-    let numbered = std::iter::from_fn(move || {
-        let start = reader.position().byte() as usize;
-        // Reading valid text from memory, with rows of any length, cannot fail.
-        reader.read_record(&mut record).ok().filter(|found| *found)?;
-        // The reader skips empty lines, and a cell may have several. So rows are counted by the breaks between them.
-        let (before, after) = text.split_at(start);
-        let gap = &text[before.trim_end_matches(BREAKS).len()..text.len() - after.trim_start_matches(BREAKS).len()];
-        number += gap.len() - gap.matches("\r\n").count();
-        let raw = text[start..reader.position().byte() as usize].trim_matches(BREAKS);
-        let has_open_quote = raw.contains(BREAKS) && raw.matches('"').count() % 2 == 1;
-        let cells = record.iter().map(|cell| cell.trim().to_owned()).collect();
-        Some(Record { number, cells, has_open_quote })
-    });
-    numbered.filter(|record| record.cells.iter().any(|cell| !cell.is_empty()))
+    let mut cells: Vec<_> = header.places.iter().filter_map(|(column, at, _)| Some((*column, cell_at(*at)?))).collect();
+    cells.shrink_to_fit();
+    // Beside a workbook's table there may be notes, and no cell can slip into the next column.
+    let overflows = source == Source::Csv && record.cells.last().is_some_and(|(at, _)| *at >= width);
+    let flaw = record.has_open_quote.then_some(OPEN_QUOTE).or(overflows.then_some(OVERFLOW));
+    Row { number: record.number, cells, flaw }
 }

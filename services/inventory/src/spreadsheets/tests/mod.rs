@@ -1,3 +1,7 @@
+mod files;
+mod other_systems;
+mod workbooks;
+
 use itertools::Itertools;
 use platform::formulas;
 use serde_json::json;
@@ -6,34 +10,45 @@ use super::{
     Existing,
     columns::Renaming,
     export, numbers,
-    plan::{self, Choices},
-    sheet,
+    plan::{self, Choices, Plan},
+    sheet::{self, Format},
 };
 
 const CLEAN: &str = "id,name,price,currency,stock,daily quantity,time zone\n\
                      A,Café,1234.50,EUR,1500,,\n\
                      B,소금빵,3500,KRW,,10,Asia/Seoul\n";
 
+fn format_with(renamings: &[&str]) -> Format {
+    Format { renamings: renamings.iter().map(|text| Renaming::parse(text).unwrap()).collect(), ..Format::default() }
+}
+
+fn whole_plan(file: impl AsRef<[u8]>, existing: &[Existing], set_stock: bool) -> Plan {
+    let sheet = sheet::read(file.as_ref(), &Format::default()).unwrap();
+    plan::make(&sheet, existing, Choices { set_stock, currency: "USD".parse().ok() })
+}
+
 /// The changes, or else every fault on a line of its own.
-fn planned(file: &[u8], renamings: &[&str], existing: &[Existing], choices: Choices) -> Result<Vec<String>, String> {
-    let renamings: Vec<_> = renamings.iter().map(|text| Renaming::parse(text).unwrap()).collect();
-    let sheet = sheet::read(file, &renamings).map_err(|error| error.to_string())?;
-    let steps = plan::make(&sheet, existing, choices).map_err(|faults| faults.iter().join("\n"))?;
+fn planned(file: &[u8], how: &Format, existing: &[Existing], choices: Choices) -> Result<Vec<String>, String> {
+    let sheet = sheet::read(file, how).map_err(|error| error.to_string())?;
+    let Plan { steps, faults, .. } = plan::make(&sheet, existing, choices);
+    if !faults.is_empty() {
+        return Err(faults.iter().join("\n"));
+    }
     Ok(steps.iter().filter(|step| step.changes_something()).map(ToString::to_string).collect())
 }
 
 fn plan_of(file: impl AsRef<[u8]>, existing: &[Existing], set_stock: bool) -> Result<Vec<String>, String> {
-    planned(file.as_ref(), &[], existing, Choices { set_stock, currency: None })
+    planned(file.as_ref(), &Format::default(), existing, Choices { set_stock, currency: None })
 }
 
 fn in_dollars(file: &str, renamings: &[&str]) -> Result<Vec<String>, String> {
-    planned(file.as_bytes(), renamings, &[], Choices { set_stock: false, currency: "USD".parse().ok() })
+    planned(file.as_bytes(), &format_with(renamings), &[], Choices { set_stock: false, currency: "USD".parse().ok() })
 }
 
 fn existing(id: &str, name: &str, amount: i64, currency: &str) -> Existing {
     let option = json!({
         "optionId": id, "name": name, "price": {"amount": amount, "currency": currency}, "sharedWith": [],
-        "orderable": true, "available": 5, "ownAvailable": 5, "held": 2, "sold": 3,
+        "orderable": true, "available": 5, "ownAvailable": 5, "held": 2, "sold": 3, "onHand": 8,
     });
     serde_json::from_value(option).unwrap()
 }
@@ -142,59 +157,10 @@ fn a_bad_row_names_all_its_faults() {
 fn a_file_with_some_columns_changes_only_those() {
     let have = [existing("A", "Mug", 100, "EUR")];
     assert_eq!(plan_of("sku,price\nA,2", &have, true), Ok(vec!["change A: price 1.00 EUR -> 2.00 EUR".into()]));
-    assert_eq!(plan_of("sku;qty\nA;12", &have, true), Ok(vec!["change A: stock 10 -> 12".into()]));
+    assert_eq!(plan_of("sku;qty\nA;12", &have, true), Ok(vec!["change A: on hand 8 -> 12".into()]));
     assert_eq!(plan_of("id,name,orderable\nA,,No", &have, true), Ok(vec!["change A: orderable yes -> no".into()]));
     assert!(plan_of("id,currency\nA,USD", &have, true).unwrap_err().contains("the currency changes"));
     assert!(plan_of("sku,qty\nB,1", &have, true).unwrap_err().contains("column name: it is empty"));
-}
-
-#[test]
-fn shopifys_variants_take_their_title_and_id_from_their_product() {
-    let file = "Handle,Title,Type,Option1 Value,Option2 Value,Variant SKU,Variant Inventory Qty,Variant Price,Image Src\n\
-                cap,Cap,Bundle,Default Title,,,3,15,a.jpg\n\
-                boot,Boot,,42,Dark Red,,1,90,b.jpg\n\
-                boot,,,43,Dark Red,B-43,2,95,\n\
-                boot,,,,,,,,c.jpg\n";
-    let expected = [
-        "create cap: Cap, 15.00 USD, stock 3",
-        "create boot-42-dark-red: Boot - 42 / Dark Red, 90.00 USD, stock 1",
-        "create B-43: Boot - 43 / Dark Red, 95.00 USD, stock 2",
-    ];
-    assert_eq!(in_dollars(file, &[]).unwrap(), expected);
-    assert_eq!(sheet::read(file.as_bytes(), &[]).unwrap().skipped, [5]);
-    assert!(plan_of(file, &[], false).unwrap_err().contains("--currency"));
-}
-
-#[test]
-fn woocommerces_parents_are_skipped_and_its_blank_stock_is_none() {
-    let file = "ID,Type,SKU,Name,In stock?,Stock,Sale price,Regular price\n\
-                7,variable,sock,Sock,1,,,\n\
-                8,variation,sock-red,Sock - Red,1,,4,5\n";
-    assert_eq!(in_dollars(file, &[]).unwrap(), ["create sock-red: Sock - Red, 5.00 USD, stock 0"]);
-    let sheet = sheet::read(file.as_bytes(), &[]).unwrap();
-    assert_eq!((sheet.ignored.join(", ").as_str(), sheet.skipped), ("ID, In stock?, Sale price", vec![2]));
-}
-
-#[test]
-fn magentos_parents_and_translations_are_skipped() {
-    let file = "sku,store_view_code,product_type,categories,name,price,qty\n\
-                T1,,simple,\"Gear\nBags\",Tote,34.000000,100.0000\n\
-                T1,de,simple,,Tasche,,\n\
-                T,,configurable,,Totes,34.000000,0\n";
-    assert_eq!(in_dollars(file, &[]).unwrap(), ["create T1: Tote, 34.00 USD, stock 100"]);
-}
-
-#[test]
-fn vendures_padded_variants_take_their_name_from_above() {
-    let file = "name ,slug ,optionValues ,sku ,price ,stockOnHand\n\
-                Desk ,desk ,\"oak|tall\"   ,D1  ,99.00 ,4\n     ,     ,\"ash|low\"    ,D2  ,89.00 ,5\n";
-    let expected =
-        ["create D1: Desk - oak / tall, 99.00 USD, stock 4", "create D2: Desk - ash / low, 89.00 USD, stock 5"];
-    assert_eq!(in_dollars(file, &[]).unwrap(), expected);
-    assert_eq!(
-        in_dollars(&file.replace("D2", "D1"), &[]).unwrap_err(),
-        "row 3, column id (\"D1\"): row 2 has this id too"
-    );
 }
 
 #[test]
@@ -263,4 +229,35 @@ fn a_tax_rate_is_read_as_it_is_typed_and_one_with_two_readings_is_not_guessed() 
     }
     let with_both = in_dollars("id,name,price,VAT,VAT rate\nB,n,11.90,1.90,19", &[]);
     assert_eq!(with_both.unwrap(), ["create B: n, 11.90 USD, tax rate 19%, stock 0"]);
+}
+
+#[test]
+fn a_price_in_won_has_one_reading() {
+    let read = |price: &str| plan_of(format!("id;name;price;currency;stock\nA;n;{price};KRW;1"), &[], false);
+    for price in ["30,000", "30.000", "30000원", "30,000 원", "￦30,000", "₩30000.00", "３０，０００"] {
+        assert_eq!(read(price).unwrap(), ["create A: n, 30000 KRW, stock 1"], "{price}");
+    }
+    assert!(read("3.5").unwrap_err().contains("whole number"));
+    let grouped = plan_of("id;name;price;currency;stock\nA;n;3,500;KRW;1,000", &[], false);
+    assert_eq!(grouped.unwrap(), ["create A: n, 3500 KRW, stock 1000"]);
+    assert!(read("3500.000;KRW;1\nB;n;500.000").unwrap_err().contains("ambiguous"));
+    assert!(in_dollars("id,name,price\nA,n,5원", &[]).unwrap_err().contains("not known as a sign of USD"));
+}
+
+#[test]
+fn the_good_rows_can_be_taken_without_the_bad_ones() {
+    let file = "id,name,price,stock,stock of\nADULT,n,1,,HALL\nHALL,n,free,9,\nA,n,1,1,\nA,n,2,1,\nB,n,1,,A\nC,n,1,,B";
+    let plan = whole_plan(file, &[], false);
+    assert_eq!(plan.steps.iter().map(|step| step.row).collect_vec(), [4, 6]);
+    assert_eq!(plan.faults.iter().map(|fault| fault.row).collect_vec(), [2, 3, 5, 7]);
+    assert!(plan.faults[0].text.ends_with("that option is in row 3, which is bad"));
+}
+
+#[test]
+fn a_step_sends_only_what_it_shows_as_changed() {
+    let plan = whole_plan("id,name,price,stock\nA,Mug,2,9\nB,Cup,3,1", &[existing("A", "Mug", 100, "USD")], false);
+    let price = |amount: i64| Some(json!({"price": {"amount": amount, "currency": "USD"}}));
+    assert_eq!((plan.steps[0].option_to_put(), plan.steps[0].expected()), (price(200), price(100)));
+    assert_eq!(plan.steps[1].option_to_put().unwrap()["initialStock"], 1);
+    assert_eq!(plan.steps[1].expected(), None);
 }

@@ -1,0 +1,87 @@
+//! Whether another system keeps a product from its buyers.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::spreadsheets::{
+    cells::{Row, excerpt},
+    columns::Column,
+    rows,
+};
+
+#[rustfmt::skip]
+const HIDING_STATUSES: [&str; 9] =
+    ["draft", "archived", "private", "pending", "future", "trash", "disabled", "inactive", "unpublished"];
+/// Shopify sells an unlisted product to whoever has its link. 1 and 0 say whether Magento has any in stock.
+const OTHER_STATUSES: [&str; 8] = ["", "active", "unlisted", "publish", "published", "enabled", "1", "0"];
+
+/// Reads a cell of the column `published`.
+fn is_published(text: &str) -> Result<bool, String> {
+    match text {
+        // WooCommerce's draft, and its pending review or Magento's disabled.
+        "-1" | "'-1" | "2" => Ok(false),
+        // A bookshop's column of this title has a year or a date.
+        _ if text.bytes().filter(u8::is_ascii_digit).count() >= 4 => Ok(true),
+        _ => rows::yes_or_no(text),
+    }
+}
+
+fn has_status_among(row: &Row, statuses: &[&str]) -> bool {
+    statuses.iter().any(|status| status.eq_ignore_ascii_case(row.cell(Column::Status)))
+}
+
+pub fn has_unknown_status(row: &Row) -> bool {
+    !has_status_among(row, &OTHER_STATUSES) && !has_status_among(row, &HIDING_STATUSES)
+}
+
+/// An error is about the column `published`.
+pub fn is_hidden(row: &Row) -> Result<bool, String> {
+    let is_published = !row.has(Column::Published) || is_published(row.cell(Column::Published))?;
+    Ok(!is_published || has_status_among(row, &HIDING_STATUSES))
+}
+
+/// How a variant's row is tied to its product's.
+#[derive(PartialEq, Eq, Hash)]
+enum Tie {
+    /// Shopify's rows share one.
+    Handle(String),
+    /// WooCommerce's variant names its parent, by its SKU or as `id:7`.
+    Parent(String),
+    /// Magento's parent names its variants.
+    Variant(String),
+}
+
+/// The variants of a hidden product are hidden, and those of one whose cell is bad get that cell.
+pub fn pass_to_variants(rows: &mut [Row]) {
+    let mut passed = HashMap::new();
+    let ids: HashSet<_> = rows.iter().map(|row| row.cell(Column::Id)).collect();
+    for row in rows.iter().filter(|row| !row.has(Column::StoreView)) {
+        let text = match is_hidden(row) {
+            Ok(false) => continue,
+            Ok(true) => "no".to_owned(),
+            Err(_) => excerpt(row.cell(Column::Published)),
+        };
+        let pairs = row.cell(Column::Variations).split(['|', ',']);
+        let skus = pairs.filter_map(|pair| pair.strip_prefix("sku=")).filter(|sku| ids.contains(sku));
+        let variants = skus.map(|sku| Tie::Variant(sku.to_owned()));
+        let ties = [
+            Tie::Handle(row.cell(Column::Handle).to_owned()),
+            Tie::Parent(row.cell(Column::Id).to_owned()),
+            Tie::Parent(format!("id:{}", row.cell(Column::Number))),
+        ];
+        passed.extend(ties.into_iter().chain(variants).map(|tie| (tie, text.clone())));
+    }
+    if passed.is_empty() {
+        return;
+    }
+    for row in rows {
+        let by = |column, tie: fn(String) -> Tie| match row.has(column) {
+            true => passed.get(&tie(row.cell(column).to_owned())),
+            false => None,
+        };
+        let speaks_for_itself = row.has(Column::Published) || row.has(Column::Status);
+        let by_handle = if speaks_for_itself { None } else { by(Column::Handle, Tie::Handle) };
+        if let Some(text) = by_handle.or(by(Column::Parent, Tie::Parent)).or(by(Column::Id, Tie::Variant)) {
+            row.set(Column::Published, text);
+        }
+    }
+}
