@@ -29,6 +29,8 @@ const ROUTES: &[(&str, &str)] = &[
     ("POST /v1/options/{}/adjustments", "stock admin"),
     ("GET /v1/options/{}/movements", "stock support admin"),
     ("POST /v1/import-plans", ADMIN),
+    ("POST /v1/import-plans/from-file", ADMIN),
+    ("POST /v1/import-batches", ADMIN),
     ("GET /v1/reservations", ADMIN_OR_SUPPORT),
     ("GET /v1/reservations/{}", ADMIN_OR_SUPPORT),
     ("POST /v1/reservations/{}/release", ADMIN),

@@ -23,6 +23,9 @@ async fn every_route_refuses_an_unknown_parameter_an_unknown_field_and_an_array_
                 }
                 let detail = call("?stray=1").json(json!({})).await.problem(400, "invalid_request");
                 assert!(detail.contains("unknown parameter `stray`"), "{detail}");
+                if operation.pointer("/requestBody/content/application~1octet-stream").is_some() {
+                    continue;
+                }
 
                 let no_body = json!({"properties": {}});
                 let schema = operation.pointer("/requestBody/content/application~1json/schema").unwrap_or(&no_body);
@@ -66,7 +69,7 @@ async fn every_route_refuses_an_unknown_enum_value() {
     assert!(calls.len() >= 10, "the walk has missed most of the document: {}", calls.len());
     for call in calls {
         let detail = call.await.problem(400, "invalid_request");
-        assert!(detail.contains("unknown variant `OTHER`"), "{detail}");
+        assert!(detail.contains(", and not `OTHER`."), "{detail}");
     }
     world.finish().await;
 }

@@ -16,6 +16,7 @@ export type ProblemCode =
   | "customer_erased"
   | "customer_has_open_orders"
   | "customer_in_open_sale"
+  | "date_closed"
   | "date_not_in_sale"
   | "exchange_in_progress"
   | "forbidden"

@@ -45,6 +45,7 @@ export class NoTurn extends Error {
     /** @param {Place | null} place null if the buyer has left the queue. */
     constructor(place: Place | null);
     place: {
+        askedFor: import("../generated/order.js").components["schemas"]["PlaceItem"][];
         items: import("../generated/order.js").components["schemas"]["PlaceItem"][];
         message?: string | null;
         notify: boolean;

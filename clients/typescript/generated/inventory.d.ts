@@ -109,6 +109,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/import-batches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take up to 200 steps of an import's plan
+         * @description A step whose option somebody has changed since the plan is refused, and the others are taken. A repeat takes no
+         *     step twice.
+         */
+        post: operations["take_import_batch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/import-plans": {
         parameters: {
             query?: never;
@@ -119,10 +140,30 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Work out what importing a CSV file of options would change
+         * Work out what importing a CSV text of options would change
          * @description It changes nothing.
          */
         post: operations["plan_import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/import-plans/from-file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Work out what importing a file of options would change
+         * @description It changes nothing. A replica takes two files at once, and answers 429 to a third.
+         */
+        post: operations["plan_import_of_file"];
         delete?: never;
         options?: never;
         head?: never;
@@ -381,22 +422,60 @@ export interface components {
             /** @description `ok` or `degraded` */
             status: components["schemas"]["Condition"];
         };
+        /** @description Of an existing option's plain stock. */
+        ImportAdjustment: {
+            reason: string;
+            /**
+             * Format: int64
+             * @description What available, held and sold are to add up to.
+             */
+            total: number;
+        };
+        ImportBatch: {
+            /** @description In the order of their plan, and at most one for an option. */
+            steps: components["schemas"]["ImportBatchStep"][];
+        };
+        /** @description These fields of a plan's step, as the plan gives them. */
+        ImportBatchStep: {
+            adjustment?: components["schemas"]["ImportAdjustment"] | null;
+            expected?: components["schemas"]["PutOption"] | null;
+            /**
+             * Format: int64
+             * @description The total that the plan saw.
+             */
+            expectedStock?: number | null;
+            option?: components["schemas"]["PutOption"] | null;
+            optionId: components["schemas"]["OptionId"];
+        };
         ImportPlan: {
-            /** @description The first 100. With any, there are no steps. */
+            /** @description How many rows have faults. */
+            badRows: number;
+            /** @description The first 100, and with any there are no steps. With `skipBadRows` all are given, and the steps too. */
             faults: string[];
             /** @description About the file as a whole. */
             remarks: string[];
-            /** @description In the order in which to take them. Rows that agree with their options are left out. */
+            /** @description In the order in which to take them, by `POST /v1/import-batches`. Rows that agree with their options are left out. */
             steps: components["schemas"]["ImportStep"][];
         };
         ImportStep: {
             /** @description What then to `POST` to its adjustments, if anything. */
             adjustment?: Record<string, never> | null;
-            /** @description What to `PUT` as the option, if anything. */
+            /** @description Those fields as they are now. Null for a new option. */
+            expected?: Record<string, never> | null;
+            /**
+             * Format: int64
+             * @description With an adjustment, the present total of available, held and sold.
+             */
+            expectedStock?: number | null;
+            /** @description What to `PUT` as the option, if anything. For an existing one it has only what changes. */
             option?: Record<string, never> | null;
             optionId: components["schemas"]["OptionId"];
             /** @description What it does, for people. */
             text: string;
+        };
+        ImportedBatch: {
+            /** @description The steps that have changed nothing. All others have been taken. */
+            refused: components["schemas"]["RefusedStep"][];
         };
         Money: {
             /**
@@ -539,11 +618,18 @@ export interface components {
                  * @description For daily stock, the date that the counts are of.
                  */
                 date?: string | null;
+                /** @description Whether `weekdays` or `closedDates` rule that date out: its own, or its holder's. */
+                dateClosed: boolean;
                 /**
                  * Format: int64
                  * @description Reserved for orders that are not yet paid.
                  */
                 held: number;
+                /**
+                 * Format: int64
+                 * @description What the stock that it shares has available. Null if it shares none.
+                 */
+                holderAvailable?: number | null;
                 name: string;
                 /**
                  * Format: int64
@@ -591,7 +677,7 @@ export interface components {
              */
             csv: string;
             currency?: components["schemas"]["Currency"] | null;
-            /** @description Also give existing options the file's stock, as the total of available, held and sold. */
+            /** @description Also give existing options the file's stock. */
             setStock?: boolean | null;
         };
         Problem: {
@@ -710,6 +796,13 @@ export interface components {
          * @enum {string}
          */
         Reason: "OUT_OF_STOCK" | "UNKNOWN_OPTION" | "MIXED_CURRENCY" | "NOT_ON_SALE" | "REQUESTED" | "EXPIRED";
+        RefusedStep: {
+            /** @description `precondition_failed` if the option is no longer as expected. Otherwise as from a `PUT` or an adjustment. */
+            code: string;
+            /** @description For people. */
+            detail: string;
+            optionId: components["schemas"]["OptionId"];
+        };
         Reservation: components["schemas"]["ReservationSummary"] & {
             movements: components["schemas"]["Movement"][];
             replies: components["schemas"]["GivenReply"][];
@@ -779,11 +872,18 @@ export interface components {
              * @description For daily stock, the date that the counts are of.
              */
             date?: string | null;
+            /** @description Whether `weekdays` or `closedDates` rule that date out: its own, or its holder's. */
+            dateClosed: boolean;
             /**
              * Format: int64
              * @description Reserved for orders that are not yet paid.
              */
             held: number;
+            /**
+             * Format: int64
+             * @description What the stock that it shares has available. Null if it shares none.
+             */
+            holderAvailable?: number | null;
             name: string;
             /**
              * Format: int64
@@ -1039,6 +1139,78 @@ export interface operations {
             };
         };
     };
+    take_import_batch: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Names this intent, for this customer. Send the same key with every retry. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportBatch"];
+            };
+        };
+        responses: {
+            /** @description Which steps were not taken */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedBatch"];
+                };
+            };
+            /** @description `idempotency_key_missing` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"] & {
+                        /** @enum {string} */
+                        code: "idempotency_key_missing" | "invalid_request";
+                    };
+                };
+            };
+            /** @description `request_in_progress` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"] & {
+                        /** @enum {string} */
+                        code: "request_in_progress";
+                    };
+                };
+            };
+            /** @description `idempotency_key_reused` */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"] & {
+                        /** @enum {string} */
+                        code: "idempotency_key_reused";
+                    };
+                };
+            };
+            /** @description An error that any route can give. Its `code` says which. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["CommonProblem"];
+                };
+            };
+        };
+    };
     plan_import: {
         parameters: {
             query?: never;
@@ -1053,6 +1225,52 @@ export interface operations {
         };
         responses: {
             /** @description The steps to take, or the file's faults */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportPlan"];
+                };
+            };
+            /** @description An error that any route can give. Its `code` says which. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["CommonProblem"];
+                };
+            };
+        };
+    };
+    plan_import_of_file: {
+        parameters: {
+            query?: {
+                /** @description Also give existing options the file's stock. */
+                setStock?: boolean;
+                /** @description Give the steps of the good rows, even if others are bad. */
+                skipBadRows?: boolean;
+                /** @description For prices in rows that name none. */
+                currency?: string;
+                /** @description Each line reads one of our columns from the file's column of another title, as in `price=Net price`. */
+                columns?: string;
+                /** @description The name of a workbook's sheet. */
+                sheet?: string;
+                /** @description Of a CSV file that is not UTF-8, such as `windows-1252`. */
+                encoding?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description The steps to take, and the file's faults */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -1261,7 +1479,7 @@ export interface operations {
                     };
                 };
             };
-            /** @description `insufficient_stock`, `stock_changed`, `stock_too_large`, `no_own_stock`, `request_in_progress` */
+            /** @description `insufficient_stock`, `stock_changed`, `stock_too_large`, `no_own_stock`, `date_closed`, `request_in_progress` */
             409: {
                 headers: {
                     [name: string]: unknown;
@@ -1269,7 +1487,7 @@ export interface operations {
                 content: {
                     "application/problem+json": components["schemas"]["Problem"] & {
                         /** @enum {string} */
-                        code: "insufficient_stock" | "no_own_stock" | "request_in_progress" | "stock_changed" | "stock_too_large";
+                        code: "date_closed" | "insufficient_stock" | "no_own_stock" | "request_in_progress" | "stock_changed" | "stock_too_large";
                     };
                 };
             };

@@ -1034,7 +1034,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Send a delivery again, now */
+        /**
+         * Send a delivery again, now
+         * @description To an endpoint that is `disabled`, it is sent once that is on again.
+         */
         post: operations["replay_delivery"];
         delete?: never;
         options?: never;
@@ -1051,7 +1054,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Send an endpoint's FAILED deliveries again */
+        /**
+         * Send an endpoint's FAILED deliveries again
+         * @description To an endpoint that is `disabled`, they are sent once that is on again.
+         */
         post: operations["replay_failed_deliveries"];
         delete?: never;
         options?: never;
@@ -1153,6 +1159,7 @@ export interface components {
         };
         AttentionItem: components["schemas"]["AttentionSubject"] & {
             kind: components["schemas"]["AttentionKind"];
+            order?: components["schemas"]["NamedOrder"] | null;
         };
         /** @enum {string} */
         AttentionKind: "REFUND_FAILED" | "MANUAL_REFUND" | "REFUND_OVERDUE" | "DISPUTE" | "INQUIRY" | "PAYMENT_IN_DOUBT" | "PROVIDER_POLL_FAILING" | "ENDPOINT_DISABLED" | "ENDPOINT_FAILING" | "DEAD_LETTER" | "PARKED_MESSAGE" | "SET_ASIDE" | "BULK_ACTION_FAILED";
@@ -1166,10 +1173,21 @@ export interface components {
             /** Format: date-time */
             since: string;
         };
+        /**
+         * @description What must answer before an order can be dealt with. The payment may be that of the order's open exchange.
+         * @enum {string}
+         */
+        Awaited: "INVENTORY" | "PAYMENT";
+        AwaitedOrder: {
+            awaits: components["schemas"]["Awaited"];
+            order: components["schemas"]["NamedOrder"];
+        };
         BulkAction: components["schemas"]["BulkRequest"] & {
             bulkActionId: components["schemas"]["BulkActionId"];
             /** Format: date-time */
             createdAt: string;
+            /** @description Those of `refunds` that fail, because their payments are disputed. */
+            disputedRefunds: components["schemas"]["BulkRefunds"][];
             /**
              * Format: int64
              * @description How many of them it has dealt with, failures included.
@@ -1184,6 +1202,8 @@ export interface components {
              * @description The orders that it is for. It rises while they are being found, and falls for each that has ended by itself.
              */
             matched: number;
+            /** @description Of its first 100 refunds that are manual or disputed, those that staff have yet to pay or settle. */
+            owed: components["schemas"]["OwedRefund"][];
             /** @description The same for each currency. */
             refundTotals: components["schemas"]["Money"][];
             /** @description For CANCEL: the refunds that it has made, or as a dry run would make, for each currency and provider. */
@@ -1198,6 +1218,8 @@ export interface components {
             stillOrderable: components["schemas"]["OptionId"][];
             /** @description Those of `optionIds` that inventory has never reported. */
             unknownOptionIds: components["schemas"]["OptionId"][];
+            /** @description Up to 100 orders that it cannot deal with yet. */
+            waitingFor: components["schemas"]["AwaitedOrder"][];
             /** @description For people. */
             warnings: string[];
         };
@@ -1366,6 +1388,12 @@ export interface components {
          * @enum {string}
          */
         DisputeStatus: "INQUIRY" | "CLOSED" | "OPEN" | "LOST" | "WON";
+        /** @description Of the oldest delivery that an endpoint lacks. */
+        EndpointFailure: {
+            lastError: string;
+            /** Format: date-time */
+            since: string;
+        };
         /** @description The shop's own name for a webhook endpoint. */
         EndpointId: string;
         EndpointWithSecret: components["schemas"]["WebhookEndpoint"] & {
@@ -1581,6 +1609,11 @@ export interface components {
             amount: number;
             currency: components["schemas"]["Currency"];
         };
+        NamedOrder: {
+            code: string;
+            customerId: components["schemas"]["CustomerId"];
+            orderId: components["schemas"]["OrderId"];
+        };
         NewCharge: {
             amount?: components["schemas"]["Amount"] | null;
             kind: components["schemas"]["ChargeKind"];
@@ -1671,11 +1704,20 @@ export interface components {
             /** Format: int64 */
             placed: number;
         };
+        OwedRefund: {
+            amount: components["schemas"]["Money"];
+            /** @description Whether staff pay it by hand. If not, a dispute has stopped it. */
+            byHand: boolean;
+            order: components["schemas"]["NamedOrder"];
+            refundId: components["schemas"]["RefundId"];
+        };
         Page_BulkAction: {
             items: (components["schemas"]["BulkRequest"] & {
                 bulkActionId: components["schemas"]["BulkActionId"];
                 /** Format: date-time */
                 createdAt: string;
+                /** @description Those of `refunds` that fail, because their payments are disputed. */
+                disputedRefunds: components["schemas"]["BulkRefunds"][];
                 /**
                  * Format: int64
                  * @description How many of them it has dealt with, failures included.
@@ -1690,6 +1732,8 @@ export interface components {
                  * @description The orders that it is for. It rises while they are being found, and falls for each that has ended by itself.
                  */
                 matched: number;
+                /** @description Of its first 100 refunds that are manual or disputed, those that staff have yet to pay or settle. */
+                owed: components["schemas"]["OwedRefund"][];
                 /** @description The same for each currency. */
                 refundTotals: components["schemas"]["Money"][];
                 /** @description For CANCEL: the refunds that it has made, or as a dry run would make, for each currency and provider. */
@@ -1704,6 +1748,8 @@ export interface components {
                 stillOrderable: components["schemas"]["OptionId"][];
                 /** @description Those of `optionIds` that inventory has never reported. */
                 unknownOptionIds: components["schemas"]["OptionId"][];
+                /** @description Up to 100 orders that it cannot deal with yet. */
+                waitingFor: components["schemas"]["AwaitedOrder"][];
                 /** @description For people. */
                 warnings: string[];
             })[];
@@ -2032,6 +2078,8 @@ export interface components {
                 /** @description It has answered 410, and is sent nothing until it is `PUT` again. */
                 disabled: boolean;
                 endpointId: components["schemas"]["EndpointId"];
+                /** @description It is there while a delivery has been tried in vain, and has not got through since. */
+                failure?: components["schemas"]["EndpointFailure"];
                 /** @description It is sent only the versions of an order that have one of these. Null for all. */
                 statuses?: components["schemas"]["OrderStatus"][] | null;
                 types: components["schemas"]["WebhookType"][];
@@ -2119,6 +2167,8 @@ export interface components {
          */
         Percent: number;
         Place: {
+            /** @description What the buyer joined for, also if the turn is for less. */
+            askedFor: components["schemas"]["PlaceItem"][];
             /** @description What was asked for. Once ADMITTED, what may be ordered, which can be a part of that. */
             items: components["schemas"]["PlaceItem"][];
             /** @description From the shop. */
@@ -2502,7 +2552,10 @@ export interface components {
         SaleCounts: {
             /** @description The role `support` is not given these either. */
             accessCodes?: components["schemas"]["Code"][] | null;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description Buyers who have a turn or an offer now.
+             */
             admitted?: number;
             /**
              * Format: int64
@@ -2521,8 +2574,16 @@ export interface components {
              * @description How often a buyer was passed over for being away.
              */
             passedOver?: number;
+            /**
+             * Format: int64
+             * @description Buyers who were waiting when it closed or lost its queue. They wait again if that is undone.
+             */
+            shutOut?: number;
             soldOutChecks?: components["schemas"]["SoldOutChecks"];
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description Buyers in its queues. 0 once it has closed, and with no queue.
+             */
             waiting?: number;
             /**
              * Format: int64
@@ -2543,9 +2604,17 @@ export interface components {
              * @description Units of admitted buyers, and of orders that are not yet answered.
              */
             claimed: number;
+            /**
+             * Format: date
+             * @description For daily stock, the date that this line is of.
+             */
+            date?: string | null;
             /** Format: int64 */
             held?: number | null;
+            /** @description Whether the option's own times and dates allow an order now. Nobody is admitted to it otherwise. */
+            onSale: boolean;
             optionId: components["schemas"]["OptionId"];
+            /** @description No unit is available, held or claimed. */
             soldOut: boolean;
             /**
              * Format: int64
@@ -2742,6 +2811,8 @@ export interface components {
             /** @description It has answered 410, and is sent nothing until it is `PUT` again. */
             disabled: boolean;
             endpointId: components["schemas"]["EndpointId"];
+            /** @description It is there while a delivery has been tried in vain, and has not got through since. */
+            failure?: components["schemas"]["EndpointFailure"];
             /** @description It is sent only the versions of an order that have one of these. Null for all. */
             statuses?: components["schemas"]["OrderStatus"][] | null;
             types: components["schemas"]["WebhookType"][];
@@ -2901,6 +2972,8 @@ export interface operations {
             query?: {
                 cursor?: string;
                 limit?: number;
+                /** @description Only the dry runs, or only the others. */
+                dryRun?: boolean;
             };
             header?: never;
             path?: never;
@@ -3585,13 +3658,19 @@ export interface operations {
             query?: {
                 status?: "PENDING" | "APPROVED" | "PAYING" | "PAID" | "REJECTED" | "CANCELED";
                 optionId?: string;
+                /** @description This option, or any that shares its stock: a hall finds the orders of its tickets. */
+                stockOf?: string;
                 saleId?: string;
                 customerId?: string;
+                /** @description A customer's id in any letter case, so it may find the orders of several customers. */
+                customer?: string;
                 code?: string;
                 /** @description Your own id for the order, in any letter case. */
                 reference?: string;
                 /** @description `false` finds the PAID orders that have units left to hand over, and `true` those that have a `fulfilledAt`. */
                 fulfilled?: boolean;
+                /** @description Whether a bank has taken back money that paid for this order, in a dispute that the shop has not won. */
+                disputed?: boolean;
                 /** @description The day that the order is for. */
                 date?: string;
                 placedFrom?: string;
@@ -4646,7 +4725,7 @@ export interface operations {
             };
         };
         responses: {
-            /** @description For a dry run: the refund that would be made */
+            /** @description For a dry run: the refund that would be made. It is FAILED if a dispute would stop it. */
             200: {
                 headers: {
                     [name: string]: unknown;
@@ -4677,7 +4756,7 @@ export interface operations {
                     };
                 };
             };
-            /** @description `order_not_paid`, `order_changed`, `more_than_bought`, `more_than_paid`, `exchange_in_progress`, `too_many_refunds`, `amount_not_chargeable`, `request_in_progress`, `lost_in_restore`, `idempotency_key_erased` */
+            /** @description `order_not_paid`, `order_changed`, `more_than_bought`, `more_than_paid`, `exchange_in_progress`, `too_many_refunds`, `amount_not_chargeable`, `request_in_progress`, `lost_in_restore`, `idempotency_key_erased`; for the dry run of a cancel `payment_in_progress` */
             409: {
                 headers: {
                     [name: string]: unknown;
@@ -4685,7 +4764,7 @@ export interface operations {
                 content: {
                     "application/problem+json": components["schemas"]["Problem"] & {
                         /** @enum {string} */
-                        code: "amount_not_chargeable" | "exchange_in_progress" | "idempotency_key_erased" | "lost_in_restore" | "more_than_bought" | "more_than_paid" | "order_changed" | "order_not_paid" | "request_in_progress" | "too_many_refunds";
+                        code: "amount_not_chargeable" | "exchange_in_progress" | "idempotency_key_erased" | "lost_in_restore" | "more_than_bought" | "more_than_paid" | "order_changed" | "order_not_paid" | "payment_in_progress" | "request_in_progress" | "too_many_refunds";
                     };
                 };
             };
@@ -5036,6 +5115,8 @@ export interface operations {
         parameters: {
             query?: {
                 orderId?: string;
+                /** @description The provider's id for the refund. */
+                providerReference?: string;
                 status?: "PENDING" | "SUCCEEDED" | "FAILED" | "SETTLED_ELSEWHERE";
                 provider?: "stripe" | "toss" | "external" | "manual";
                 method?: string;

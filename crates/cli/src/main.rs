@@ -7,6 +7,7 @@ mod data_folder;
 mod dates;
 mod dead_letters;
 mod display;
+mod exporting;
 mod migrate;
 mod options;
 mod orders;
@@ -45,12 +46,12 @@ enum Command {
     Audit(audit::Args),
     /// After a restore: show how the databases and the providers differ, and with --apply mend them
     Repair(repair::Args),
-    /// Print what was charged, refunded and disputed, and its tax, by day, method, tax rate or option, as CSV
+    /// Print what was charged, refunded and disputed, and its tax, by day, method, tax rate or option, as CSV or a workbook
     Takings(takings::Args),
-    /// Import or export options as CSV
+    /// Import or export options, as CSV or a workbook
     #[command(subcommand)]
     Options(options::Command),
-    /// Export orders as CSV, cancel many, or extend their holds
+    /// Export orders, cancel many, or extend their holds
     #[command(subcommand)]
     Orders(orders::Command),
     /// List, replay or discard records that could not be handled

@@ -1,24 +1,32 @@
-//! `ordersaga takings`: the sums of `GET /v1/takings`, as CSV.
+//! `ordersaga takings`: the sums of `GET /v1/takings`, as a table.
+
+use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use chrono::NaiveDate;
 use chrono_tz::Tz;
 use contracts::{Currency, Percent};
-use platform::{formulas::guard, text::major_units};
+use platform::{
+    tables::{Cell, Format, Table},
+    text::major_units,
+};
 use reqwest::Method;
 use serde::Deserialize;
 
 use crate::{
     api::{self, Api, Service},
     dates::{parse_date, parse_time_zone},
-    display,
+    exporting,
 };
 
 /// The key of the row for the transactions that have no parts.
 const UNSPLIT: &str = "unsplit";
+const OF_EVERY_ROW: [&str; 6] = ["currency", "charged", "refunded", "disputed", "net", "tax"];
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// A workbook if its name ends in .xlsx, and otherwise CSV [default: standard output]
+    file: Option<PathBuf>,
     /// The first day
     #[arg(long, value_name = "DATE", value_parser = parse_date)]
     from: NaiveDate,
@@ -70,7 +78,7 @@ struct Row {
     tax: i128,
 }
 
-pub async fn run(Args { from, to, time_zone, by, api }: Args) -> anyhow::Result<()> {
+pub async fn run(Args { file, from, to, time_zone, by, api }: Args) -> anyhow::Result<()> {
     ensure!(from <= to, "--to is {to}, which is before --from");
     let api = Api::connect(api, &[Service::Order]).await?;
     let call = api
@@ -80,7 +88,10 @@ pub async fn run(Args { from, to, time_zone, by, api }: Args) -> anyhow::Result<
         .query("timeZone", Some(time_zone.name()))
         .query("by", Some(by.into()));
     let takings: Takings = serde_json::from_value(call.ok().await?).context("the answer is not takings")?;
-    display::print(&to_csv(takings.rows, by)?)
+    let rows: anyhow::Result<Vec<_>> = takings.rows.into_iter().map(|row| cells_of(row, by)).collect();
+    let titles = by.titles().iter().chain(&OF_EVERY_ROW).map(ToString::to_string).collect();
+    let table = Table { name: "Takings", titles, rows: rows?.into_iter().map(Ok) };
+    exporting::write(table, file.as_deref(), Format::CsvWithoutMark)
 }
 
 impl Grouping {
@@ -94,27 +105,24 @@ impl Grouping {
     }
 
     /// One for each of its titles.
-    fn keys(self, row: Row) -> Vec<Option<String>> {
+    fn keys(self, row: Row) -> Vec<Cell> {
         match self {
-            Self::Day => vec![row.date],
-            Self::Method => vec![row.provider, row.method],
-            Self::TaxRate if row.unsplit => vec![Some(UNSPLIT.to_owned())],
-            Self::TaxRate => vec![row.tax_rate.map(|rate| rate.to_string())],
-            Self::Option if row.unsplit => vec![None, Some(UNSPLIT.to_owned())],
-            Self::Option => vec![row.option_id.as_deref().map(guard), row.charge],
+            Self::Day => vec![Cell::text_if_any(row.date)],
+            Self::Method => vec![Cell::text_if_any(row.provider), Cell::text_if_any(row.method)],
+            Self::TaxRate if row.unsplit => vec![Cell::text(UNSPLIT)],
+            Self::TaxRate => vec![Cell::number_if_any(row.tax_rate)],
+            Self::Option if row.unsplit => vec![Cell::Empty, Cell::text(UNSPLIT)],
+            Self::Option => vec![Cell::text_if_any(row.option_id), Cell::text_if_any(row.charge)],
         }
     }
 }
 
-fn to_csv(rows: Vec<Row>, by: Grouping) -> anyhow::Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(by.titles().iter().chain(&["currency", "charged", "refunded", "disputed", "net", "tax"]))?;
-    for row in rows {
-        let currency = row.currency;
-        let decimals = currency.decimals().with_context(|| format!("ISO 4217 gives no minor unit for {currency}"))?;
-        let sums = [row.charged, row.refunded, row.disputed, row.net, row.tax].map(|sum| major_units(sum, decimals));
-        let keys = by.keys(row).into_iter().map(Option::unwrap_or_default);
-        writer.write_record(keys.chain([currency.to_string()]).chain(sums))?;
-    }
-    Ok(writer.into_inner()?)
+fn cells_of(row: Row, by: Grouping) -> anyhow::Result<Vec<Cell>> {
+    let currency = row.currency;
+    let decimals = currency.decimals().with_context(|| format!("ISO 4217 gives no minor unit for {currency}"))?;
+    let sums = [row.charged, row.refunded, row.disputed, row.net, row.tax];
+    let mut cells = by.keys(row);
+    cells.push(Cell::text(currency));
+    cells.extend(sums.map(|sum| Cell::Number(major_units(sum, decimals))));
+    Ok(cells)
 }

@@ -13,7 +13,7 @@ use axum::{
 };
 use platform::{
     auth::{Caller, Role},
-    http::{Problem, RawBody},
+    http::{FILE_ROUTE_TIMEOUT, Problem, RawBody, is_upload},
 };
 use reqwest::{Client, Url, redirect};
 use tokio::sync::Semaphore;
@@ -33,7 +33,7 @@ struct Inventory {
 
 pub fn routes(base: Url, sample_shop: bool) -> anyhow::Result<Router> {
     // A proxy from the environment is for the way out, and would be shown an admin's token.
-    let client = Client::builder().no_proxy().redirect(redirect::Policy::none()).timeout(TIMEOUT).build()?;
+    let client = Client::builder().no_proxy().redirect(redirect::Policy::none()).build()?;
     let inventory = Arc::new(Inventory {
         client,
         base,
@@ -59,8 +59,8 @@ async fn forward(
     url.set_query(uri.query());
     // Asked after dot segments have been resolved.
     let resolved = url.path().strip_prefix(root).unwrap_or_default();
-    let is_for_buyers = inventory.sample_shop && method == Method::GET && is_catalogue(resolved);
-    if !is_for_buyers {
+    let may_read_catalogue = inventory.sample_shop || caller.works_counter();
+    if !(may_read_catalogue && method == Method::GET && is_catalogue(resolved)) {
         caller.require(Role::Admin)?;
     }
     if !resolved.starts_with("/v1/") && resolved != "/healthz" {
@@ -70,7 +70,8 @@ async fn forward(
     let _place = places.try_acquire().map_err(|_| Problem::overloaded())?;
 
     let headers = only(&headers, &["authorization", "content-type", "idempotency-key", "if-match", "if-none-match"]);
-    let request = inventory.client.request(method, url).headers(headers).body(body);
+    let timeout = if is_upload(&headers) { FILE_ROUTE_TIMEOUT } else { TIMEOUT };
+    let request = inventory.client.request(method, url).timeout(timeout).headers(headers).body(body);
     let exchange = async {
         let answer = request.send().await?;
         let headers = only(answer.headers(), &["content-type", "etag", "retry-after"]);

@@ -52,6 +52,13 @@ impl<S: Sync> FromRequestParts<S> for IdempotencyKey {
     }
 }
 
+impl IdempotencyKey {
+    /// For a request whose parts each take effect, or not, by themselves. No client can send such a key.
+    pub fn for_part(&self, index: usize) -> Self {
+        Self(format!("{}\n{index}", self.0))
+    }
+}
+
 /// The IETF draft quotes the key as a structured-field string; most clients send it bare.
 fn unquote(text: &str) -> String {
     match text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {

@@ -20,6 +20,7 @@ mod request_trace;
 mod schema;
 mod service;
 mod settings;
+pub mod tables;
 pub mod telemetry;
 pub mod text;
 pub mod troubles;

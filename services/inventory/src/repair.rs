@@ -96,7 +96,7 @@ pub async fn rebuild(database: &Database, wanted: &[StockFacts], copies: &[Level
         let old = &before[&shelf.option_id];
         let shares_otherwise = (&shelf.stock_of, &shelf.sharers) != (&old.stock_of, &old.sharers);
         if shares_otherwise || (shelf.offer, shelf.daily, &shelf.calendar) != (old.offer, old.daily, &old.calendar) {
-            stock::store::update_terms(&mut tx, shelf).await?;
+            stock::store::update_terms(&mut tx, &[shelf]).await?;
         }
     }
 

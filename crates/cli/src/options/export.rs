@@ -2,18 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
-use inventory::spreadsheets::to_csv;
+use inventory::spreadsheets::to_table;
+use platform::tables::Format;
 
 use super::existing_options;
 use crate::{
     api::{self, Api, Service},
-    display,
+    exporting,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// [default: standard output]
+    /// A workbook if its name ends in .xlsx, and otherwise CSV [default: standard output]
     file: Option<PathBuf>,
     #[command(flatten)]
     api: api::Args,
@@ -21,9 +21,6 @@ pub struct Args {
 
 pub async fn run(Args { file, api }: Args) -> anyhow::Result<()> {
     let api = Api::connect(api, &[Service::Inventory]).await?;
-    let bytes = to_csv(&existing_options(&api).await?)?;
-    match file {
-        Some(file) => std::fs::write(&file, bytes).with_context(|| format!("cannot write {}", file.display())),
-        None => display::print(&bytes),
-    }
+    let options = existing_options(&api).await?;
+    exporting::write(to_table(&options), file.as_deref(), Format::Csv)
 }

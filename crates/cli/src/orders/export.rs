@@ -11,6 +11,8 @@ use std::{
 use anyhow::Context;
 use chrono_tz::Tz;
 use contracts::Order;
+use itertools::Itertools;
+use platform::tables::{Cell, Format, Table};
 use reqwest::Method;
 
 use super::{
@@ -20,12 +22,12 @@ use super::{
 use crate::{
     api::{self, Api, Service},
     dates::parse_time_zone,
-    display,
+    display, exporting,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// [default: standard output]
+    /// A workbook if its name ends in .xlsx, and otherwise CSV [default: standard output]
     file: Option<PathBuf>,
     /// For the times in the file, and the days of --placed-from and --placed-to
     #[arg(long, value_name = "ZONE", default_value = "UTC", value_parser = parse_time_zone)]
@@ -43,13 +45,8 @@ pub async fn run(Args { file, time_zone, filters, api }: Args) -> anyhow::Result
     spool.rewind()?;
 
     let sheet = Sheet::new(names, time_zone);
-    match file {
-        Some(path) => {
-            let written = File::create(&path).and_then(|file| write_csv(&sheet, &spool, file));
-            written.with_context(|| format!("cannot write {}", path.display()))
-        }
-        None => display::ignore_broken_pipe(write_csv(&sheet, &spool, io::stdout().lock())),
-    }
+    let rows = BufReader::new(spool).lines().map(|line| rows_of(&sheet, &line?)).flatten_ok();
+    exporting::write(Table { name: "Orders", titles: sheet.titles(), rows }, file.as_deref(), Format::Csv)
 }
 
 async fn download(api: &Api, query: &[(&'static str, Option<String>)], spool: &File) -> anyhow::Result<NameCounts> {
@@ -71,20 +68,6 @@ async fn download(api: &Api, query: &[(&'static str, Option<String>)], spool: &F
     Ok(names)
 }
 
-fn write_csv(sheet: &Sheet, spool: &File, mut out: impl Write) -> io::Result<()> {
-    // Without the byte order mark, Excel does not read UTF-8.
-    out.write_all("\u{feff}".as_bytes())?;
-    let mut writer = csv::Writer::from_writer(out);
-    let mut write = |row: Vec<String>| {
-        writer.write_record(row).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })
-    };
-    write(sheet.titles())?;
-    for line in BufReader::new(spool).lines() {
-        let order = serde_json::from_str(&line?)?;
-        sheet.rows_of(&order).into_iter().try_for_each(&mut write)?;
-    }
-    writer.flush()
+fn rows_of(sheet: &Sheet, spooled: &str) -> io::Result<Vec<Vec<Cell>>> {
+    Ok(sheet.rows_of(&serde_json::from_str(spooled)?))
 }

@@ -7,7 +7,7 @@ mod sheet;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Write orders as a CSV file, newest first, with a row for each order line
+    /// Write orders as CSV or a workbook, newest first, with a row for each order line
     Export(export::Args),
     /// Cancel and refund every order of some options, or of one date
     Cancel(bulk::CancelArgs),

@@ -8,7 +8,7 @@ use std::{
 use chrono_tz::Tz;
 use contracts::{Item, Money, Order, PaymentStatus, Timestamp};
 
-use platform::{formulas::guard, text::major_units};
+use platform::{tables::Cell, text::major_units};
 
 /// Buyers choose the names, so one could make up any number of them.
 const MOST_NAMES_COUNTED: usize = 10_000;
@@ -54,12 +54,12 @@ impl Sheet {
     pub fn titles(&self) -> Vec<String> {
         let mut titles: Vec<_> =
             OF_ORDER.into_iter().chain(OF_LINE).chain(SUMS).chain(FOR_PACKING).map(str::to_owned).collect();
-        titles.extend(self.names.iter().map(|name| guard(&format!("metadata.{name}"))));
+        titles.extend(self.names.iter().map(|name| format!("metadata.{name}")));
         titles.extend(self.has_other_names.then(|| "other metadata".to_owned()));
         titles
     }
 
-    pub fn rows_of(&self, order: &Order) -> Vec<Vec<String>> {
+    pub fn rows_of(&self, order: &Order) -> Vec<Vec<Cell>> {
         let mut sums = sums_of(order);
         let mut rows = Vec::new();
         for item in &order.items {
@@ -73,53 +73,48 @@ impl Sheet {
         rows
     }
 
-    fn cells_of_order(&self, order: &Order) -> [String; OF_ORDER.len()] {
-        let local = |time: Timestamp| time.with_timezone(&self.zone).format("%Y-%m-%d %H:%M:%S").to_string();
+    fn cells_of_order(&self, order: &Order) -> [Cell; OF_ORDER.len()] {
+        let local = |time: Timestamp| time.with_timezone(&self.zone).format("%Y-%m-%d %H:%M:%S");
         [
-            order.order_id.to_string(),
+            Cell::text(order.order_id),
             // With the hyphen, no spreadsheet takes a code such as 1234E567 for a number. A search ignores it.
-            order.code.split_at_checked(4).map_or(String::new(), |(start, end)| format!("{start}-{end}")),
-            local(order.placed_at),
-            order.status.to_string(),
-            order.reason.map(|reason| reason.to_string()).unwrap_or_default(),
-            guard(order.customer_id.as_str()),
-            order.date.map(|date| date.to_string()).unwrap_or_default(),
-            order.fulfilled_at.map(local).unwrap_or_default(),
+            Cell::text_if_any(order.code.split_at_checked(4).map(|(start, end)| format!("{start}-{end}"))),
+            Cell::text(local(order.placed_at)),
+            Cell::text(order.status),
+            Cell::text_if_any(order.reason),
+            Cell::text(&order.customer_id),
+            Cell::text_if_any(order.date),
+            Cell::text_if_any(order.fulfilled_at.map(local)),
         ]
     }
 
-    fn metadata_of(&self, order: &Order) -> Vec<String> {
-        let cell = |name| order.metadata.get(name).map(|text| guard(text)).unwrap_or_default();
-        let mut cells: Vec<_> = self.names.iter().map(cell).collect();
+    fn metadata_of(&self, order: &Order) -> Vec<Cell> {
+        let mut cells: Vec<_> = self.names.iter().map(|name| Cell::text_if_any(order.metadata.get(name))).collect();
         if self.has_other_names {
             let others: BTreeMap<_, _> = order.metadata.iter().filter(|(name, _)| !self.names.contains(name)).collect();
-            cells.push(if others.is_empty() { String::new() } else { guard(&serde_json::json!(others).to_string()) });
+            cells.push(if others.is_empty() { Cell::Empty } else { Cell::text(serde_json::json!(others)) });
         }
         cells
     }
 }
 
-fn cells_of_line(item: &Item) -> [String; OF_LINE.len()] {
+fn cells_of_line(item: &Item) -> [Cell; OF_LINE.len()] {
     let price = item.unit_price;
     [
-        guard(item.option_id.as_str()),
-        item.quantity.get().to_string(),
-        item.returned.to_string(),
+        Cell::text(&item.option_id),
+        Cell::number(item.quantity.get()),
+        Cell::number(item.returned),
         amount(price),
         amount(price.map(|price| Money { amount: price.amount * item.quantity.get(), ..price })),
-        price.map(|price| price.currency.to_string()).unwrap_or_default(),
+        Cell::text_if_any(price.map(|price| price.currency)),
     ]
 }
 
-fn cells_for_packing(order: &Order, item: &Item) -> [String; FOR_PACKING.len()] {
-    [
-        item.fulfilled.to_string(),
-        item.unfulfilled.to_string(),
-        order.reference.as_deref().map(guard).unwrap_or_default(),
-    ]
+fn cells_for_packing(order: &Order, item: &Item) -> [Cell; FOR_PACKING.len()] {
+    [Cell::number(item.fulfilled), Cell::number(item.unfulfilled), Cell::text_if_any(order.reference.as_ref())]
 }
 
-fn sums_of(order: &Order) -> [String; SUMS.len()] {
+fn sums_of(order: &Order) -> [Cell; SUMS.len()] {
     use PaymentStatus::{Refunded, Refunding, Succeeded};
     let charged = order.payment.as_ref().filter(|payment| matches!(payment.status, Succeeded | Refunding | Refunded));
     let charges = order.charges.iter().map(|charge| charge.amount);
@@ -128,6 +123,6 @@ fn sums_of(order: &Order) -> [String; SUMS.len()] {
     [discount, sum_of_charges, charged.map(|payment| payment.amount), order.refunded].map(amount)
 }
 
-fn amount(money: Option<Money>) -> String {
-    money.map(|money| major_units(money.amount.into(), money.currency.decimals().unwrap_or(0))).unwrap_or_default()
+fn amount(money: Option<Money>) -> Cell {
+    Cell::number_if_any(money.map(|money| major_units(money.amount.into(), money.currency.decimals().unwrap_or(0))))
 }

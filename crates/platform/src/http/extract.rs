@@ -13,7 +13,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 use utoipa::IntoParams;
 
-use super::{budgets::Place, shape::Shape};
+use super::{budgets::Place, parser_words::reworded, shape::Shape};
 use crate::problem::Problem;
 
 const LONGEST_WAIT_SECONDS: u64 = 30;
@@ -56,7 +56,7 @@ fn parse<T: DeserializeOwned>(bytes: &[u8], shape: &Shape) -> Result<T, Problem>
     let axum::Json(untyped) = axum::Json::from_bytes(bytes).map_err(bad_json)?;
     shape.check(&untyped).map_err(|problem| invalid("body", problem))?;
     // From the text again, because only there is a field that is given twice seen and refused.
-    let axum::Json(value) = axum::Json::from_bytes(bytes).map_err(bad_json)?;
+    let axum::Json(value) = axum::Json::from_bytes(bytes).map_err(|rejection| misread("body", &rejection))?;
     Ok(value)
 }
 
@@ -71,14 +71,14 @@ fn bad_json(rejection: JsonRejection) -> Problem {
     }
 }
 
-/// The body exactly as it was sent, for checking a signature.
+/// The body exactly as it was sent: a file, or what a signature is of.
 pub struct RawBody(pub Bytes);
 
 impl<S: Send + Sync> FromRequest<S> for RawBody {
     type Rejection = Problem;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Problem> {
-        Bytes::from_request(request, state).await.map(Self).map_err(|rejection| invalid("body", cause_of(&rejection)))
+    async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
+        axum::body::to_bytes(request.into_body(), super::MAX_FILE_BYTES).await.map(Self).map_err(Problem::internal)
     }
 }
 
@@ -93,6 +93,10 @@ fn cause_of(rejection: &dyn Error) -> &dyn Error {
     rejection.source().unwrap_or(rejection)
 }
 
+fn misread(part: &str, rejection: &dyn Error) -> Problem {
+    invalid(part, reworded(&cause_of(rejection).to_string()))
+}
+
 pub(super) fn invalid(part: &str, cause: impl Display) -> Problem {
     Problem::invalid(format!("The {part} is not valid: {cause}"))
 }
@@ -104,7 +108,7 @@ impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T>
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Problem> {
         let path = axum::extract::Path::from_request_parts(parts, state).await;
-        path.map(|path| Self(path.0)).map_err(|rejection| invalid("path", cause_of(&rejection)))
+        path.map(|path| Self(path.0)).map_err(|rejection| misread("path", &rejection))
     }
 }
 
@@ -115,7 +119,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Query<T> {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
         let query = axum::extract::Query::try_from_uri(&parts.uri);
-        query.map(|query| Self(query.0)).map_err(|rejection| invalid("query", cause_of(&rejection)))
+        query.map(|query| Self(query.0)).map_err(|rejection| misread("query", &rejection))
     }
 }
 

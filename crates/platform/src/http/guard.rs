@@ -25,7 +25,13 @@ use opentelemetry::{
 use tokio::time::{Instant, timeout};
 use tokio_util::task::TaskTracker;
 
-use super::{body, budgets::Budgets, connections::ConnectionSlot, known_input::Operations};
+use super::{
+    body,
+    budgets::Budgets,
+    connections::ConnectionSlot,
+    known_input::Operations,
+    uploads::{self, FILE_ROUTE_TIMEOUT, UPLOAD_TIMEOUT, Uploads},
+};
 use crate::{
     auth::{Caller, Verifier},
     problem::{Problem, TurnedAway},
@@ -58,11 +64,17 @@ pub struct Guard {
     verifier: Arc<Verifier>,
     operations: Arc<Operations>,
     budgets: Budgets,
+    uploads: Uploads,
 }
 
 impl Guard {
     pub fn new(verifier: Verifier, operations: Arc<Operations>, budgets: Budgets) -> Self {
-        Self { verifier: Arc::new(verifier), operations, budgets }
+        Self { verifier: Arc::new(verifier), operations, budgets, uploads: Uploads::new() }
+    }
+
+    /// The document lacks the console's way to inventory, so there the request itself has to say it.
+    fn is_upload(&self, parts: &Parts) -> bool {
+        self.operations.find(parts).map_or_else(|| uploads::is_upload(&parts.headers), |known| known.takes_file)
     }
 
     /// A payment goes on in a task of its own, so that a client that hangs up does not leave it half done. That task
@@ -76,9 +88,10 @@ impl Guard {
         let (parts, body) = request.into_parts();
         let is_payment = self.operations.find(&parts).is_some_and(|known| known.is_payment);
         let tasks = if is_payment { parts.extensions.get::<TaskTracker>().cloned() } else { None };
+        let limit = if self.is_upload(&parts) { UPLOAD_TIMEOUT + FILE_ROUTE_TIMEOUT } else { REQUEST_TIMEOUT };
         let request = Request::from_parts(parts, body);
         let serving = request_trace::scope(trace, async move {
-            timeout(REQUEST_TIMEOUT, self.serve(request, next)).await.unwrap_or_else(|_| Err(Problem::unavailable()))
+            timeout(limit, self.serve(request, next)).await.unwrap_or_else(|_| Err(Problem::unavailable()))
         });
         match tasks {
             Some(tasks) => tasks.spawn(serving).await.map_err(Problem::internal)?,
@@ -100,7 +113,11 @@ impl Guard {
             Err(_) => None,
         };
         let mut budget = self.budgets.open_request(caller.as_ref())?;
-        let body = body::receive(body, &mut budget).await?;
+        let uploader = caller.as_ref().filter(|_| self.is_upload(&parts));
+        let body = match uploader {
+            Some(uploader) => Box::pin(self.uploads.receive(body, uploader)).await?,
+            None => body::receive(body, &mut budget).await?,
+        };
         if let Some(connection) = parts.extensions.get::<Arc<ConnectionSlot>>() {
             connection.is_served();
         }
@@ -115,8 +132,12 @@ impl Guard {
             // These come by the thousand and stay long, so no copy of them is kept. They retry their own writes.
             Ok(next.run(Request::from_parts(parts, body.into())).await)
         } else {
-            // A payment waits for its provider, and bounds its own database work.
-            let limit = if is_payment { REQUEST_TIMEOUT } else { PLAIN_ROUTE_TIMEOUT };
+            let limit = match uploader {
+                Some(_) => FILE_ROUTE_TIMEOUT,
+                // A payment waits for its provider, and bounds its own database work.
+                None if is_payment => REQUEST_TIMEOUT,
+                None => PLAIN_ROUTE_TIMEOUT,
+            };
             timeout(limit, Box::pin(run_while_locked_out(parts, body, next))).await.map_err(|_| Problem::unavailable())
         };
         drop(place);

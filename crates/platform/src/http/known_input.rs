@@ -35,6 +35,8 @@ pub struct Operation {
     pub is_payment: bool,
     /// It takes `Prefer: wait`.
     pub may_wait: bool,
+    /// Its body is the bytes of a file.
+    pub takes_file: bool,
     body: Option<Arc<Shape>>,
 }
 
@@ -75,6 +77,7 @@ impl Operation {
             is_webhook: !needs_token && body.is_some(),
             is_payment,
             may_wait,
+            takes_file: operation.pointer("/requestBody/content/application~1octet-stream").is_some(),
             query: in_query.filter_map(|parameter| parameter["name"].as_str()).map(str::to_owned).collect(),
             body: body.map(|schema| Arc::new(Shape::of(schema, document))),
         }
@@ -105,7 +108,7 @@ pub async fn refuse_unknown_input(
         }
         if let Some(shape) = &operation.body {
             parts.extensions.insert(shape.clone());
-        } else if body.size_hint().exact() != Some(0) {
+        } else if !operation.takes_file && body.size_hint().exact() != Some(0) {
             operation.require_token(&mut parts).await?;
             require_empty(std::mem::take(&mut body)).await?;
         }

@@ -12,10 +12,12 @@ mod guard;
 mod known_input;
 mod openapi;
 mod page;
+mod parser_words;
 mod plain_objects;
 mod preconditions;
 mod server;
 mod shape;
+mod uploads;
 
 use std::sync::Arc;
 
@@ -30,8 +32,10 @@ pub use extract::{Json, OptionalJson, Path, PreferWait, Query, RawBody};
 pub use fields::{Amount, Patch, checked_date, checked_text, checked_time, checked_time_zone};
 pub use guard::last_turned_away;
 pub use page::{Limit, Page, Paging};
+pub use parser_words::reworded;
 pub use preconditions::{ETag, Preconditions};
 pub use server::{MAX_CONNECTIONS, allow_connections, listen, serve};
+pub use uploads::{FILE_ROUTE_TIMEOUT, MAX_FILE_BYTES, is_upload};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_swagger_ui::{Config, SwaggerUi};
 

@@ -1,12 +1,13 @@
-//! Options as a file that can be edited and imported again.
+//! Options as a table that can be edited and imported again.
 
-use platform::formulas::guard;
+use std::io;
+
+use contracts::Percent;
+use platform::tables::{Cell, Table};
 
 use super::{Existing, columns::Column, numbers, plan::yes_or_no, tax_rates};
 
-pub fn to_csv(options: &[Existing]) -> anyhow::Result<Vec<u8>> {
-    // Without the byte order mark, Excel does not read UTF-8.
-    let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
+pub fn to_table(options: &[Existing]) -> Table<impl Iterator<Item = io::Result<Vec<Cell>>>> {
     let terms =
         [Column::Id, Column::Name, Column::Price, Column::Currency, Column::Stock, Column::Daily, Column::TimeZone];
     let mut titles = Vec::from(terms.map(Column::title));
@@ -20,31 +21,43 @@ pub fn to_csv(options: &[Existing]) -> anyhow::Result<Vec<u8>> {
     if has_rates {
         titles.push(Column::TaxRate.title());
     }
-    writer.write_record(&titles)?;
-    for option in options {
-        let mut cells = cells_of(option)[..width].to_vec();
+    let rows = options.iter().map(move |option| {
+        let mut cells = Vec::from(cells_of(option));
+        cells.truncate(width);
         if has_rates {
-            cells.push(option.tax_rate.map(tax_rates::to_cell).unwrap_or_default());
+            cells.push(option.tax_rate.map_or(Cell::Empty, rate_cell));
         }
-        writer.write_record(&cells)?;
-    }
-    Ok(writer.into_inner()?)
+        Ok(cells)
+    });
+    Table { name: "Options", titles: titles.into_iter().map(str::to_owned).collect(), rows }
 }
 
-fn cells_of(option: &Existing) -> [String; 12] {
-    let text_of = |number: Option<i64>| number.map(|number| number.to_string()).unwrap_or_default();
+#[cfg(test)]
+pub fn to_csv(options: &[Existing]) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    to_table(options).write(platform::tables::Format::Csv, &mut bytes)?;
+    Ok(bytes)
+}
+
+fn cells_of(option: &Existing) -> [Cell; 12] {
     [
-        guard(option.option_id.as_str()),
-        guard(&option.name),
-        numbers::major_units(option.price),
-        option.price.currency.to_string(),
-        text_of(if option.daily.is_none() { option.total() } else { None }),
-        text_of(option.daily.map(|daily| daily.quantity)),
-        option.daily.map(|daily| daily.time_zone.to_string()).unwrap_or_default(),
-        option.available.to_string(),
-        option.held.to_string(),
-        option.sold.to_string(),
-        option.stock_of.as_ref().map(|holder| guard(holder.as_str())).unwrap_or_default(),
-        yes_or_no(option.orderable).to_owned(),
+        Cell::text(&option.option_id),
+        Cell::text(&option.name),
+        Cell::Number(numbers::major_units(option.price)),
+        Cell::text(option.price.currency),
+        Cell::number_if_any(if option.daily.is_none() { option.total() } else { None }),
+        Cell::number_if_any(option.daily.map(|daily| daily.quantity)),
+        Cell::text_if_any(option.daily.map(|daily| daily.time_zone)),
+        Cell::number(option.available),
+        Cell::number(option.held),
+        Cell::number(option.sold),
+        Cell::text_if_any(option.stock_of.as_ref()),
+        Cell::text(yes_or_no(option.orderable)),
     ]
+}
+
+/// A rate below 1 keeps its percent sign, and so is text.
+fn rate_cell(rate: Percent) -> Cell {
+    let text = tax_rates::to_cell(rate);
+    if text.ends_with('%') { Cell::Text(text) } else { Cell::Number(text) }
 }

@@ -3,13 +3,16 @@
 //! A file may be older than a sale or a write-off. So its stock counts only for a new option, unless the user asks
 //! for more. Then our own `stock` is the total with what is held and sold, and another system's is a count of the shelf.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+};
 
 use contracts::Currency;
 
 use super::{
     Existing,
-    cells::Row,
+    cells::{Row, appearance},
     columns::Column,
     remarks,
     rows::{self, Reading, Wanted},
@@ -44,7 +47,7 @@ impl Plan {
 }
 
 pub fn make(sheet: &Sheet, existing: &[Existing], choices: Choices) -> Plan {
-    let by_id = by_id_in_file(existing, sheet);
+    let find = finder(existing, sheet);
     let reading = Reading::of(sheet, choices.currency);
     let mut first_rows = HashMap::new();
     let mut planned = Vec::new();
@@ -52,8 +55,8 @@ pub fn make(sheet: &Sheet, existing: &[Existing], choices: Choices) -> Plan {
     let ids_in_file: HashSet<_> = sheet.rows.iter().map(|row| row.cell(Column::Id)).collect();
     for row in &sheet.rows {
         let id = row.cell(Column::Id);
-        let old = by_id.get(id).copied();
-        let first = *first_rows.entry(id).or_insert(row.number);
+        let old = find(id);
+        let first = *first_rows.entry(old.map_or(id, |old| old.option_id.as_str())).or_insert(row.number);
         let is_repeat = first != row.number && !id.is_empty() && row.flaw.is_none();
         if is_repeat {
             faults.push(row.fault(Column::Id, format!("row {first} has this id too")));
@@ -68,7 +71,7 @@ pub fn make(sheet: &Sheet, existing: &[Existing], choices: Choices) -> Plan {
             Err(more) => {
                 faults.extend(more);
                 let holder = row.cell(Column::StockOf);
-                let is_unknown = !holder.is_empty() && !by_id.contains_key(holder) && !ids_in_file.contains(holder);
+                let is_unknown = !holder.is_empty() && find(holder).is_none() && !ids_in_file.contains(holder);
                 faults.extend((is_unknown && row.flaw.is_none()).then(|| row.fault(Column::StockOf, sharing::UNKNOWN)));
             }
         }
@@ -79,17 +82,16 @@ pub fn make(sheet: &Sheet, existing: &[Existing], choices: Choices) -> Plan {
     Plan { steps: planned.into_iter().map(|(_, step)| step).collect(), faults, remarks }
 }
 
-/// A cell is trimmed and a SKU loses its apostrophe, but an option's id may have either. An exact id goes first.
-fn by_id_in_file<'a>(existing: &'a [Existing], sheet: &Sheet) -> HashMap<&'a str, &'a Existing> {
+/// Finds the option that a cell names, though its id may differ unseen, or have the apostrophe that a SKU loses.
+fn finder<'a>(existing: &'a [Existing], sheet: &Sheet) -> impl Fn(&str) -> Option<&'a Existing> + use<'a> {
     let exact = existing.iter().map(|option| (option.option_id.as_str(), option));
-    let mut by_id: HashMap<_, _> = exact.clone().collect();
+    let mut by_id: HashMap<Cow<str>, _> = exact.clone().map(|(id, option)| (id.into(), option)).collect();
     let has_skus = sheet.header.has_skus();
     for (id, option) in exact {
-        let id = id.trim();
         let as_read = if has_skus { id.strip_prefix('\'').unwrap_or(id) } else { id };
-        by_id.entry(as_read).or_insert(option);
+        by_id.entry(appearance(as_read)).or_insert(option);
     }
-    by_id
+    move |id| by_id.get(id).or_else(|| by_id.get(&*appearance(id))).copied()
 }
 
 fn create(row: &Row, mut wanted: Wanted, may_be_daily: bool) -> Result<Step, Fault> {

@@ -15,7 +15,7 @@ use uuid::Uuid;
 
 use super::{
     edit::Edit,
-    rules::{self, Adjustment, MAX_SHARERS, Origin, Past, Refused, Shelves, TermsRefused},
+    rules::{self, Adjustment, MAX_SHARERS, Origin, Past, Refused, Shelf, Shelves, Supply, TermsRefused},
     store,
     view::etag_of,
 };
@@ -37,10 +37,8 @@ pub async fn put(
         store::lock_out_other_sharing(&mut tx).await?;
     }
     ids.extend(edit.stock_of.given());
-    let mut is_new = false;
-    if let Some((name, price)) = edit.name.given().zip(edit.price.given()) {
-        is_new = store::insert_unless_present(&mut tx, id, name, *price, now + inventory.resend_after).await?;
-    }
+    let made = store::insert_unless_present(&mut tx, edit.blank(id).as_slice(), now + inventory.resend_after).await?;
+    let is_new = !made.is_empty();
     let mut shelves = store::lock(&mut tx, &ids).await?;
     let before = shelves.clone();
     let stored = before.get(id).filter(|_| !is_new);
@@ -51,12 +49,7 @@ pub async fn put(
     let past = if is_new { Past::Nothing } else { Past::Stocked(store::units_out(&mut tx, &shelves[id], now).await?) };
 
     rules::put(&mut shelves, id, wanted, past, origin, now).map_err(terms_problem)?;
-    for shelf in shelves.values() {
-        let old = &before[&shelf.option_id];
-        if shelf.option_id == *id || shelf.sharers != old.sharers || shelf.daily != old.daily {
-            store::update_terms(&mut tx, shelf).await?;
-        }
-    }
+    save_terms(&mut tx, &shelves, &before, |edited| edited == id).await?;
     commit(inventory, tx, &mut shelves, trace, now).await?;
     Ok((shelves, is_new))
 }
@@ -80,7 +73,8 @@ pub async fn adjust(
     let repeat = idempotency::claim(&mut tx, &request.keyed, Uuid::nil(), inventory.idempotency_ttl).await?.is_some();
     let mut shelves = store::lock(&mut tx, &[&request.option_id]).await?;
     store::load_day(&mut tx, &mut shelves, request.date, now).await?;
-    let shelf = shelves.get_mut(&request.option_id).ok_or_else(|| Problem::not_found("option"))?;
+    let supply = Supply::of(&shelves, &request.option_id).ok_or_else(|| Problem::not_found("option"))?;
+    let shelf = supply.shelf;
     if request.date.is_some() && shelf.daily.is_none() {
         return Err(Problem::invalid("date is for daily stock, and this option has plain stock."));
     }
@@ -92,13 +86,33 @@ pub async fn adjust(
     }
     if !repeat {
         let day = shelf.day_for(request.date, now);
+        if supply.would_hide(day, request.adjustment) {
+            let detail = "That date is closed, so nobody could order these units. Open it in the calendar first.";
+            return Err(Problem::conflict("date_closed", detail));
+        }
+        let shelf = shelves.get_mut(&request.option_id).expect("it was found above");
         shelf.adjust(day, request.adjustment, request.origin).map_err(adjustment_problem)?;
         commit(inventory, tx, &mut shelves, trace, now).await?;
     }
     Ok((shelves, repeat))
 }
 
-async fn commit(
+/// Of the options that were edited, and of those that have gained or lost a sharer, or followed their holder.
+pub async fn save_terms(
+    tx: &mut Transaction,
+    shelves: &Shelves,
+    before: &Shelves,
+    is_edited: impl Fn(&OptionId) -> bool,
+) -> Result<(), Error> {
+    let has_changed = |shelf: &&Shelf| {
+        let old = before.get(&shelf.option_id);
+        is_edited(&shelf.option_id) || old.is_none_or(|old| shelf.sharers != old.sharers || shelf.daily != old.daily)
+    };
+    let changed: Vec<_> = shelves.values().filter(has_changed).collect();
+    store::update_terms(tx, &changed).await
+}
+
+pub async fn commit(
     inventory: &Inventory,
     mut tx: Transaction,
     shelves: &mut Shelves,
@@ -113,7 +127,7 @@ async fn commit(
     tx.commit().await
 }
 
-fn terms_problem(refused: TermsRefused) -> Problem {
+pub fn terms_problem(refused: TermsRefused) -> Problem {
     let unfit = |detail: String| Problem::conflict("holder_not_usable", detail);
     match refused {
         TermsRefused::NoStock => Problem::invalid("A new option needs initialStock, daily or stockOf."),
@@ -150,7 +164,7 @@ fn terms_problem(refused: TermsRefused) -> Problem {
     }
 }
 
-fn adjustment_problem(refused: Refused) -> Problem {
+pub fn adjustment_problem(refused: Refused) -> Problem {
     let (code, detail, available) = match refused {
         Refused::Insufficient(available) => ("insufficient_stock", "Fewer units than that are available.", available),
         Refused::Changed(available) => ("stock_changed", "What is available is not expectedAvailable.", available),

@@ -41,7 +41,7 @@ pub async fn close(inventory: &Inventory, tx: &mut Transaction, closing: &Closin
         // A date that is closed only at the holder can be opened again there alone.
         let follows_holder = date.is_some() && !shelf.own_stock && shelf.stock_of.as_ref().is_some_and(is_meant);
         if !follows_holder && shelf.close(*date, now) {
-            store::update_terms(tx, shelf).await?;
+            store::update_terms(tx, &[shelf]).await?;
         }
     }
 

@@ -1,7 +1,7 @@
 //! What a `PUT` says about an option. Whatever it leaves out stays as it is stored.
 
 use chrono_tz::Tz;
-use contracts::{Daily, Money, OptionId, Percent};
+use contracts::{Calendar, Daily, Money, OptionId, Percent};
 use platform::http::{Patch, Problem};
 
 use super::rules::{CalendarPatch, OfferPatch, Shelf, Wanted};
@@ -27,9 +27,45 @@ impl DailyEdit {
         let rest = CalendarPatch { closed_dates: Patch::Keep, ..self.calendar.clone() };
         self.quantity == Patch::Keep && self.time_zone == Patch::Keep && rest == CalendarPatch::default()
     }
+
+    fn differs_from(&self, daily: Option<Daily>, calendar: &Calendar) -> bool {
+        differs(&self.quantity, daily.map(|daily| daily.quantity).as_ref())
+            || differs(&self.time_zone, daily.map(|daily| daily.time_zone).as_ref())
+            || self.calendar.clone().applied_to(calendar.clone()).as_ref() != Ok(calendar)
+    }
+}
+
+fn differs<T: PartialEq>(patch: &Patch<T>, stored: Option<&T>) -> bool {
+    *patch != Patch::Keep && patch.given() != stored
 }
 
 impl Edit {
+    /// What a new option starts from, if this has enough to make one.
+    pub fn blank(&self, id: &OptionId) -> Option<Shelf> {
+        Some(Shelf::new(id.clone(), self.name.given()?.clone(), *self.price.given()?))
+    }
+
+    /// The terms of which it says something else than `shelf` has, in words. An initial stock stands for the total.
+    pub fn differences_from(&self, shelf: &Shelf) -> Vec<&'static str> {
+        let own_daily = shelf.daily.filter(|_| shelf.own_stock);
+        let total = (shelf.own_stock && shelf.daily.is_none()).then(|| shelf.counts(None).total());
+        let has_other_daily = match &self.daily {
+            Patch::Keep => false,
+            Patch::Clear => own_daily.is_some(),
+            Patch::Set(daily) => daily.differs_from(own_daily, &shelf.calendar),
+        };
+        let terms = [
+            ("name", differs(&self.name, Some(&shelf.name))),
+            ("price", differs(&self.price, Some(&shelf.price))),
+            ("tax rate", differs(&self.tax_rate, shelf.tax_rate.as_ref())),
+            ("stock", self.initial_stock.is_some() && self.initial_stock != total),
+            ("daily quantity", has_other_daily),
+            ("shared stock", differs(&self.stock_of, shelf.stock_of.as_ref())),
+            ("orderable setting", self.offer.clone().applied_to(shelf.offer) != Ok(shelf.offer)),
+        ];
+        terms.into_iter().filter(|(_, differs)| *differs).map(|(term, _)| term).collect()
+    }
+
     /// `old` is `None` for a new option.
     pub fn applied_to(self, old: Option<&Shelf>) -> Result<Wanted, Problem> {
         let name = self.name.required("name", old.map(|old| old.name.clone()))?;

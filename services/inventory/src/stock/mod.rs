@@ -6,6 +6,7 @@ mod changing;
 pub(crate) mod closing;
 mod edit;
 mod http;
+mod importing;
 mod levels;
 pub(crate) mod movements;
 pub mod rules;
@@ -19,6 +20,7 @@ use contracts::{OptionId, Timestamp};
 use db::{Error, Writes};
 use messaging::{Trace, outbox::Messages};
 
+pub use self::importing::MAX_STEPS as MAX_IMPORT_STEPS;
 pub(crate) use self::{http::routes, levels::LevelAnnouncer};
 use self::{
     rules::{Shelves, follow_holders},

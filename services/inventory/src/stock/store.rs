@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::{Days, NaiveDate};
 use contracts::{Calendar, Daily, EventId, Money, Offer, OptionId, Timestamp};
-use db::{Error, Writes};
+use db::{Error, Transaction, Writes};
 use sqlx::{FromRow, PgConnection, Row, postgres::PgRow, types::Json};
 
 use super::rules::{Bucket, Counts, Shelf, Shelves, UnitsOut};
@@ -234,44 +234,56 @@ pub async fn units_out(connection: &mut PgConnection, shelf: &Shelf, now: Timest
     Ok(UnitsOut { current: all - of_past_days, of_past_days })
 }
 
-/// Makes the option, still without stock or terms, unless it exists. Returns whether it was made.
+/// Makes those of the options that do not exist, still without stock or terms, and returns their ids.
 pub async fn insert_unless_present(
     connection: &mut PgConnection,
-    id: &OptionId,
-    name: &str,
-    price: Money,
+    blanks: &[Shelf],
     announce_at: Timestamp,
-) -> Result<bool, Error> {
-    let query = sqlx::query(
+) -> Result<Vec<OptionId>, Error> {
+    if blanks.is_empty() {
+        return Ok(Vec::new());
+    }
+    // Two transactions that insert the same ids in different orders deadlock.
+    let query = sqlx::query_scalar(
         "INSERT INTO options (option_id, name, price_amount, price_currency, announce_at)
-         VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+         SELECT *, $5 FROM unnest($1::text[], $2::text[], $3::bigint[], $4::text[]) AS new (option_id)
+         ORDER BY option_id ON CONFLICT DO NOTHING RETURNING option_id",
     );
-    let query = query.bind(id).bind(name).bind(price.amount).bind(price.currency.as_str());
-    Ok(query.bind(announce_at).execute(connection).await?.rows_affected() == 1)
+    let query = query
+        .bind(blanks.iter().map(|blank| blank.option_id.as_str()).collect::<Vec<_>>())
+        .bind(blanks.iter().map(|blank| blank.name.as_str()).collect::<Vec<_>>())
+        .bind(blanks.iter().map(|blank| blank.price.amount).collect::<Vec<_>>())
+        .bind(blanks.iter().map(|blank| blank.price.currency.as_str()).collect::<Vec<_>>());
+    Ok(query.bind(announce_at).fetch_all(connection).await?)
 }
 
-pub async fn update_terms(connection: &mut PgConnection, shelf: &Shelf) -> Result<(), Error> {
-    sqlx::query(
-        "UPDATE options
-         SET (name, price_amount, price_currency, daily_quantity, daily_time_zone, stock_of, sharers, own_stock, offer,
-              calendar, tax_rate) = ($2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
-         WHERE option_id = $1",
-    )
-    .bind(&shelf.option_id)
-    .bind(&shelf.name)
-    .bind(shelf.price.amount)
-    .bind(shelf.price.currency.as_str())
-    .bind(shelf.daily.map(|daily| daily.quantity))
-    .bind(shelf.daily.map(|daily| daily.time_zone.name()))
-    .bind(&shelf.stock_of)
-    .bind(&shelf.sharers)
-    .bind(shelf.own_stock)
-    .bind((shelf.offer != Offer::default()).then_some(Json(shelf.offer)))
-    .bind((shelf.calendar != Calendar::default()).then_some(Json(&shelf.calendar)))
-    .bind(shelf.tax_rate)
-    .execute(connection)
-    .await?;
+/// For rows that this transaction has made, and whose terms were then refused.
+pub async fn delete_blanks(connection: &mut PgConnection, blanks: &Shelves) -> Result<(), Error> {
+    if !blanks.is_empty() {
+        let ids: Vec<_> = blanks.keys().collect();
+        sqlx::query("DELETE FROM options WHERE option_id = ANY($1)").bind(ids).execute(connection).await?;
+    }
     Ok(())
+}
+
+pub async fn update_terms(tx: &mut Transaction, shelves: &[&Shelf]) -> Result<(), Error> {
+    let mut writes = Writes::default();
+    writes
+        .rows_of("options", shelves)
+        .column("option_id", |shelf| shelf.option_id.as_str())
+        .column("name", |shelf| shelf.name.as_str())
+        .column("price_amount", |shelf| shelf.price.amount)
+        .column("price_currency", |shelf| shelf.price.currency.as_str())
+        .column("tax_rate", |shelf| shelf.tax_rate)
+        .column("daily_quantity", |shelf| shelf.daily.map(|daily| daily.quantity))
+        .column("daily_time_zone", |shelf| shelf.daily.map(|daily| daily.time_zone.name()))
+        .column("stock_of", |shelf| shelf.stock_of.as_ref().map(OptionId::as_str))
+        .array_column("sharers", "text", |shelf| Some(shelf.sharers.as_slice()))
+        .column("own_stock", |shelf| shelf.own_stock)
+        .column("offer", |shelf| (shelf.offer != Offer::default()).then_some(Json(shelf.offer)))
+        .column("calendar", |shelf| (shelf.calendar != Calendar::default()).then_some(Json(&shelf.calendar)))
+        .update();
+    writes.run(tx).await
 }
 
 /// `announce_at` only ever moves closer. While an option is busy it stays as it is, and so its index is not written.

@@ -32,12 +32,16 @@ pub struct StockOption {
     shared_with: Vec<OptionId>,
     /// For daily stock, the date that the counts are of.
     date: Option<NaiveDate>,
+    /// Whether `weekdays` or `closedDates` rule that date out: its own, or its holder's.
+    date_closed: bool,
     /// Whether its terms allow an order now. It may be sold out all the same. A holder that is priced at 0 is never on sale.
     on_sale: bool,
     /// What can be had. That is no more than a shared stock has left, and nothing on a closed date.
     available: i64,
     /// What its own stock has left, which is what adjustments change. Null if it has no stock of its own.
     own_available: Option<i64>,
+    /// What the stock that it shares has available. Null if it shares none.
+    holder_available: Option<i64>,
     /// Reserved for orders that are not yet paid.
     held: i64,
     sold: i64,
@@ -87,9 +91,11 @@ impl StockOption {
             stock_of: shelf.stock_of.clone(),
             shared_with: shelf.sharers.clone(),
             date: day,
+            date_closed: supply.is_closed_on(day),
             on_sale: supply.window(day, now) == Window::Open,
             available: supply.available(day),
             own_available: supply.own_available(day),
+            holder_available: supply.holder_available(day),
             held: counts.held,
             sold: counts.sold,
             on_hand: shelf.own_stock.then(|| counts.on_hand()),

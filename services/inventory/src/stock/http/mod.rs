@@ -1,5 +1,6 @@
 //! `/v1/options`
 
+mod import_batches;
 mod listing;
 mod terms;
 
@@ -36,6 +37,7 @@ pub(crate) fn routes() -> OpenApiRouter<Arc<Inventory>> {
         .routes(routes!(put_option, get_option))
         .routes(routes!(adjust_stock))
         .routes(routes!(list_movements))
+        .merge(import_batches::routes())
 }
 
 fn shown(
@@ -163,7 +165,7 @@ impl AdjustStock {
     params(("optionId" = OptionId, Path), IdempotencyKey),
     responses(
         (status = 201, description = "The option after the adjustment", body = StockOption),
-        (status = 409, description = "`insufficient_stock`, `stock_changed`, `stock_too_large`, `no_own_stock`, `request_in_progress`"),
+        (status = 409, description = "`insufficient_stock`, `stock_changed`, `stock_too_large`, `no_own_stock`, `date_closed`, `request_in_progress`"),
         (status = 422, description = "`idempotency_key_reused`"),
     )
 )]

@@ -6,7 +6,7 @@ use std::{borrow::Cow, collections::BTreeMap};
 
 use contracts::{Calendar, Daily, Offer, OptionId, StockLevel, Timestamp, Window};
 
-use super::shelf::{Day, Shelf};
+use super::shelf::{Adjustment, Day, Shelf};
 
 /// Whoever changes a shelf has its holder and its sharers at hand too.
 pub type Shelves = BTreeMap<OptionId, Shelf>;
@@ -29,15 +29,26 @@ impl<'a> Supply<'a> {
         self.shelf.own_stock.then_some(self.shelf).into_iter().chain(self.holder)
     }
 
+    /// Whether its calendar or its holder's has no stock on that date.
+    pub fn is_closed_on(self, day: Day) -> bool {
+        let Some(date) = day else { return false };
+        self.shelf.has_closed_date(day) || self.stocks().any(|stock| !stock.calendar.is_open_on(date))
+    }
+
+    /// Whether the adjustment adds units that nobody could see or order.
+    pub fn would_hide(self, day: Day, adjustment: Adjustment) -> bool {
+        self.is_closed_on(day) && adjustment.change_to(self.shelf.counts(day)) > 0
+    }
+
     pub fn available(self, day: Day) -> i64 {
-        if self.shelf.has_closed_date(day) {
+        if self.is_closed_on(day) {
             return 0;
         }
-        let in_stock = |stock: &Shelf| match day {
-            Some(date) if !stock.calendar.is_open_on(date) => 0,
-            _ => stock.counts(day).available,
-        };
-        self.stocks().map(in_stock).min().unwrap_or(0)
+        self.stocks().map(|stock| stock.counts(day).available).min().unwrap_or(0)
+    }
+
+    pub fn holder_available(self, day: Day) -> Option<i64> {
+        self.holder.map(|holder| Self { shelf: holder, holder: None }.available(day))
     }
 
     pub fn own_available(self, day: Day) -> Option<i64> {

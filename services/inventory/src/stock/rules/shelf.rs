@@ -107,6 +107,18 @@ pub enum Adjustment {
     OnHand(i64),
 }
 
+impl Adjustment {
+    /// How many units it adds to those that are available.
+    pub fn change_to(self, counts: Counts) -> i64 {
+        match self {
+            Self::To { available, .. } => available - counts.available,
+            Self::Total(total) => total - counts.total(),
+            Self::OnHand(counted) => counted - counts.on_hand(),
+            Self::By(delta) => delta,
+        }
+    }
+}
+
 /// Why an adjustment was not made. Each holds what is available now.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Refused {
@@ -217,15 +229,10 @@ impl Shelf {
 
     pub fn adjust(&mut self, day: Day, adjustment: Adjustment, origin: Origin) -> Result<(), Refused> {
         let counts = self.counts(day);
-        let delta = match adjustment {
-            Adjustment::To { expected, .. } if expected != counts.available => {
-                return Err(Refused::Changed(counts.available));
-            }
-            Adjustment::To { available, .. } => available - counts.available,
-            Adjustment::Total(total) => total - counts.total(),
-            Adjustment::OnHand(counted) => counted - counts.on_hand(),
-            Adjustment::By(delta) => delta,
-        };
+        if matches!(adjustment, Adjustment::To { expected, .. } if expected != counts.available) {
+            return Err(Refused::Changed(counts.available));
+        }
+        let delta = adjustment.change_to(counts);
         if counts.available + delta < 0 {
             return Err(Refused::Insufficient(counts.available));
         }

@@ -195,7 +195,7 @@ pub(super) fn checked_holder<'a>(
 }
 
 impl OfferPatch {
-    fn applied_to(self, old: Offer) -> Result<Offer, TermsRefused> {
+    pub fn applied_to(self, old: Offer) -> Result<Offer, TermsRefused> {
         let offer = Offer {
             orderable: self.orderable.or_default(Some(old.orderable), true),
             orderable_from: self.orderable_from.applied_to(old.orderable_from),
@@ -209,7 +209,7 @@ impl OfferPatch {
 }
 
 impl CalendarPatch {
-    fn applied_to(self, old: Calendar) -> Result<Calendar, TermsRefused> {
+    pub fn applied_to(self, old: Calendar) -> Result<Calendar, TermsRefused> {
         let calendar = Calendar {
             weekdays: self.weekdays.applied_to(old.weekdays).filter(|days| *days != Weekday::ALL),
             closed_dates: self.closed_dates.or_default(Some(old.closed_dates), Vec::new()),
