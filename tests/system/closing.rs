@@ -55,7 +55,10 @@ async fn a_sale_that_refuses_after_closing_honours_its_turns_and_yields_to_the_n
     world.open_sale(json!({"afterClose": "refuse", "maxAdmitted": 1})).await;
     world.join("ann").await;
     world.join("bob").await;
-    assert_eq!(world.putting_sale(json!({"closesAt": PAST})).await.expect(200)["afterClose"], "REFUSE");
+    let closed = world.putting_sale(json!({"closesAt": PAST})).await.expect(200);
+    assert_eq!(closed["afterClose"], "REFUSE");
+    let counts = json!([closed["waiting"], closed["lines"][0]["waiting"], closed["shutOut"], closed["admitted"]]);
+    assert_eq!(counts, json!([0, 0, 1, 1]));
 
     assert_eq!([&world.poll("ann").await["state"], &world.poll("bob").await["state"]], ["ADMITTED", "CLOSED"]);
     let too_soon = world.order.put("/v1/sales/T").by_admin().json(json!({"optionIds": ["A"], "queue": false}));

@@ -40,6 +40,14 @@ async fn bread_is_ordered_ahead_for_the_days_on_which_it_is_baked() {
         assert_eq!(world.options_found(&format!("ids={bread}&orderable=false&date={date}")).await, [bread], "{date}");
     }
 
+    for closed in [day(1), day(2)] {
+        for more in [json!({"delta": 1, "date": closed}), json!({"onHand": 6, "date": closed})] {
+            world.adjusting(bread, more).await.problem(409, "date_closed");
+        }
+        let fewer = world.adjusting(bread, json!({"delta": -1, "date": closed})).await.expect(201);
+        assert_eq!(json!([fewer["dateClosed"], fewer["available"], fewer["ownAvailable"]]), json!([true, 0, 4]));
+    }
+
     let raised = world.putting_option(bread, json!({"daily": {"quantity": 9, "timeZone": zone}})).await.expect(200);
     assert_eq!((&raised["daily"]["closedDates"], &raised["daily"]["cutoff"]), (&json!([day(2)]), &json!("18:00")));
     assert_eq!(order_for(day(2)).await["status"], "REJECTED");

@@ -1,6 +1,7 @@
 //! A sale as clients see it.
 
-use contracts::{OptionId, SaleId, Timestamp};
+use chrono::NaiveDate;
+use contracts::{OptionId, SaleId, Timestamp, Window};
 use db::Error;
 use platform::{codes::Code, http::ETag};
 use serde::Serialize;
@@ -9,7 +10,7 @@ use utoipa::ToSchema;
 
 use crate::{
     room::Room,
-    rules::{Checks, Claims, Outlook, Sale, Terms},
+    rules::{Checks, Claims, Sale, Terms},
 };
 
 #[derive(Serialize, ToSchema)]
@@ -33,9 +34,13 @@ struct ForAdmins {
     /// The role `support` is not given these either.
     #[serde(skip_serializing_if = "Option::is_none")]
     access_codes: Option<Vec<Code>>,
+    /// Buyers in its queues. 0 once it has closed, and with no queue.
     waiting: i64,
     /// Those of them who have asked to be notified.
     waiting_list: i64,
+    /// Buyers who were waiting when it closed or lost its queue. They wait again if that is undone.
+    shut_out: i64,
+    /// Buyers who have a turn or an offer now.
     admitted: i64,
     /// Orders that were placed in it.
     ordered: i64,
@@ -61,6 +66,11 @@ struct QueueReport {
     /// Null while inventory has reported no such option. Nobody is admitted to it then.
     available: Option<i64>,
     held: Option<i64>,
+    /// For daily stock, the date that this line is of.
+    date: Option<NaiveDate>,
+    /// Whether the option's own times and dates allow an order now. Nobody is admitted to it otherwise.
+    on_sale: bool,
+    /// No unit is available, held or claimed.
     sold_out: bool,
 }
 
@@ -92,6 +102,8 @@ impl Report {
         now: Timestamp,
     ) -> Result<Self, Error> {
         let levels = room.stock.levels(connection, &sale.terms.option_ids, sale.terms.date, now).await?;
+        // A closed sale keeps its places, for the case that it is opened again.
+        let while_queueing = |buyers| if sale.terms.has_live_queue(now) { buyers } else { 0 };
         let mut queues = Vec::new();
         for option in &sale.terms.option_ids {
             let queue = sale.tally.of_option(option);
@@ -99,18 +111,22 @@ impl Report {
             let stocks = supply.into_iter().flat_map(|supply| &supply.stocks);
             queues.push(QueueReport {
                 option_id: option.clone(),
-                waiting: queue.wanted_by(),
+                waiting: while_queueing(queue.wanted_by()),
                 claimed: queue.claimed,
                 available: stocks.map(|stock| levels.stocks[stock].available).min(),
                 held: supply.map(|supply| supply.held),
-                sold_out: sale.outlook_for(option, &levels, &Claims::new()) == Outlook::SoldOut,
+                date: supply.and_then(|supply| supply.today).map(|today| sale.terms.date.unwrap_or(today)),
+                on_sale: supply.is_some_and(|supply| supply.window == Window::Open),
+                sold_out: supply.is_some_and(|supply| sale.is_sold_out(supply, &levels, &Claims::new())),
             });
         }
+        let waiting = while_queueing(sale.tally.waiting());
         let for_admins = ForAdmins {
             access_codes: Some(sale.access_codes.clone()),
-            waiting: sale.tally.waiting(),
-            waiting_list: sale.tally.listed,
-            admitted: sale.tally.admitted,
+            waiting,
+            waiting_list: while_queueing(sale.tally.listed),
+            shut_out: sale.tally.waiting() - waiting,
+            admitted: if sale.terms.honours_turns(now) { sale.tally.admitted } else { 0 },
             ordered: sale.tally.ordered,
             lapsed: sale.tally.lapsed,
             passed_over: sale.tally.passed_over,

@@ -11,7 +11,7 @@ use contracts::{CustomerId, OptionId, Timestamp, Window};
 use super::{Item, Outlook, Place, Sale, Stage};
 use crate::{
     offers::Offer,
-    stock::{Level, Levels},
+    stock::{Level, Levels, Supply},
 };
 
 /// Bounds the writes of one round.
@@ -153,13 +153,18 @@ impl Sale {
         let Some(supply) = levels.options.get(option) else { return Outlook::Unknown };
         let stocks = || supply.stocks.iter().map(|stock| &levels.stocks[stock]);
         let is_free = |level: &Level| level.available > self.claimed_of(level, elsewhere);
-        let may_return = |level: &Level| level.available + level.held + self.claimed_of(level, elsewhere) > 0;
         match supply.window {
             Window::NotYet => Outlook::NotYetOnSale,
             Window::Open if stocks().all(is_free) => Outlook::Free,
-            Window::Open if stocks().all(may_return) => Outlook::Held,
+            Window::Open if !self.is_sold_out(supply, levels, elsewhere) => Outlook::Held,
             Window::Open | Window::Shut => Outlook::SoldOut,
         }
+    }
+
+    /// Whether no unit is left or can come back, on sale or not.
+    pub fn is_sold_out(&self, supply: &Supply, levels: &Levels, elsewhere: &Claims) -> bool {
+        let mut stocks = supply.stocks.iter().map(|stock| &levels.stocks[stock]);
+        stocks.any(|level| level.available + level.held + self.claimed_of(level, elsewhere) <= 0)
     }
 
     fn consider(&mut self, customer: &CustomerId, round: &mut Round, now: Timestamp) {

@@ -1,6 +1,6 @@
 // The REST API, with this tab's token. Each call is one attempt, since a page shows a failure at once.
 
-import { Refusal, pages, sendOnce, withQuery } from "ordersaga-client";
+import { NoAnswer, Refusal, pages, sendOnce, withQuery } from "ordersaga-client";
 import { token } from "./token.js";
 
 /** Put before a path of the inventory service. The order service passes the request on. */
@@ -8,10 +8,13 @@ export const INVENTORY = "/v1/console/inventory";
 
 const READ_TIMEOUT_MS = 8000;
 const WRITE_TIMEOUT_MS = 20_000;
+const PROBE_TIMEOUT_MS = 3000;
 /** The `Date` header has whole seconds, so a smaller difference means nothing. */
 const LEAST_CLOCK_ERROR_MS = 3000;
 
 let clockError = 0;
+/** @type {WeakSet<Error>} */
+const failuresOfInventory = new WeakSet();
 
 /** By the service's clock, which is the one that ends holds and turns. */
 export function now() {
@@ -50,8 +53,30 @@ export async function exchange(method, url, body, { headers, signal, timeoutMs }
     if (response.status === 401 && sentToken === token.value) dispatchEvent(new Event("token-refused"));
   }
   timeoutMs ??= method === "GET" ? READ_TIMEOUT_MS : WRITE_TIMEOUT_MS;
-  const got = await sendOnce(method, url, { token: sentToken, body, headers, signal, timeoutMs, onResponse });
-  return { answer: got.body, etag: got.headers.get("ETag") };
+  try {
+    const got = await sendOnce(method, url, { token: sentToken, body, headers, signal, timeoutMs, onResponse });
+    return { answer: got.body, etag: got.headers.get("ETag") };
+  } catch (error) {
+    if (url.startsWith(INVENTORY) && (await isDueToInventory(error)))
+      failuresOfInventory.add(/** @type {Error} */ (error));
+    throw error;
+  }
+}
+
+/** Silence may be that of the order service, which passes the request on. So that is asked too. @param {unknown} error */
+async function isDueToInventory(error) {
+  if (error instanceof Refusal) return error.code !== "http_error";
+  if (!(error instanceof NoAnswer)) return false;
+  const probe = sendOnce("GET", "/console/currencies.json", { token: "", timeoutMs: PROBE_TIMEOUT_MS });
+  return probe.then(
+    () => true,
+    () => false,
+  );
+}
+
+/** Which service a call has failed at. @param {unknown} error */
+export function serviceOf(error) {
+  return error instanceof Error && failuresOfInventory.has(error) ? "inventory" : "order";
 }
 
 /** GET requests that can be called off together. */

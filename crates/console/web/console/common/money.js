@@ -1,5 +1,7 @@
 // Between the API's minor units and what people read and type.
 
+import { minorUnitsIn } from "./typed.js";
+
 /** @type {Record<string, number | undefined>} */
 const DECIMALS = await (await fetch("/console/currencies.json")).json();
 
@@ -61,19 +63,9 @@ export function isCurrency(code) {
   return DECIMALS[code] !== undefined;
 }
 
-/** Takes either decimal mark, and grouping unless it could be a decimal mark. @param {string} text @param {string} currency */
+/** It throws the cause if the text is no amount in that currency. @param {string} text @param {string} currency */
 export function parse(text, currency) {
-  const places = DECIMALS[currency] ?? 0;
-  const bare = text.replace(/[\s'’\p{Sc}]/gu, "").replace(new RegExp(currency, "i"), "");
-  const simple = /^(?<units>\d+)(?:[.,](?<fraction>\d+))?$/.exec(bare)?.groups;
-  const grouped = /^(?<units>[1-9]\d{0,2}([.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](?<fraction>\d+))?$/.exec(bare)?.groups;
-  if (simple && grouped && places === 2) {
-    throw new Error(`"${text}" could mean two amounts. ${currency} has 2 decimal places: leave out the separator.`);
-  }
-  const { units, fraction = "" } = (places === 0 ? (grouped ?? simple) : (simple ?? grouped)) ?? {};
-  if (units === undefined) throw new Error(`"${text}" is not an amount.`);
-  if (/[1-9]/.test(fraction.slice(places))) throw new Error(`${currency} has ${places} decimal places.`);
-  const amount = Number(units.replace(/[.,]/g, "") + fraction.slice(0, places).padEnd(places, "0"));
+  const amount = minorUnitsIn(text, currency, DECIMALS[currency] ?? 0);
   const most = { amount: 10 ** 10, currency };
   if (amount > most.amount) throw new Error(`The most is ${format(most)}.`);
   return { amount, currency };

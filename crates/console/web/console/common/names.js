@@ -3,6 +3,7 @@
 import { withQuery } from "ordersaga-client";
 import { useEffect } from "preact/hooks";
 import { INVENTORY, read } from "./api.js";
+import { nameAndId } from "./options.js";
 import { Store } from "./view.js";
 
 const FRESH_MS = 60_000;
@@ -22,10 +23,9 @@ const asked = new Map();
 // The user has changed something, which may have been a name.
 addEventListener("refresh", () => asked.clear());
 
-/** Such as `Mug (MUG)`. @type {NameOf} */
-function nameOf(id) {
-  const name = names.value.get(id);
-  return name && name !== id ? `${name} (${id})` : id;
+/** As far as it is known now. @type {NameOf} */
+export function nameOf(optionId) {
+  return nameAndId({ optionId, name: names.value.get(optionId) ?? optionId });
 }
 
 /** @param {string[]} ids */
@@ -53,24 +53,46 @@ async function readNames(ids) {
   }
 }
 
+/** The ids that one drawing has asked for so far. @type {Set<string>} */
+const gathered = new Set();
+let reading = Promise.resolve();
+
+/** Waits for the other components that are being drawn, so that a table's rows share a request. */
+async function readGathered() {
+  await Promise.resolve();
+  const ids = [...gathered];
+  gathered.clear();
+  await Promise.all(batchesOf(ids).map(readNames));
+}
+
 /** For a dialog. It never fails. @param {string[]} ids @returns {Promise<NameOf>} */
 export async function optionNames(ids) {
   if (asked.size > MOST_KEPT) asked.clear();
   if (names.value.size > MOST_KEPT) names.value.clear();
   const at = Date.now();
-  const due = [...new Set(ids)].filter((id) => at - (asked.get(id)?.at ?? 0) > FRESH_MS);
-  for (const batch of due.length > 0 ? batchesOf(due) : []) {
-    const done = readNames(batch);
-    for (const id of batch) asked.set(id, { at, done });
+  const due = [...new Set(ids)].slice(0, MOST_KEPT).filter((id) => at - (asked.get(id)?.at ?? 0) > FRESH_MS);
+  for (const id of due) {
+    if (gathered.size === 0) reading = readGathered();
+    gathered.add(id);
+    asked.set(id, { at, done: reading });
   }
   await Promise.all(ids.filter((id) => !names.value.has(id)).map((id) => asked.get(id)?.done));
   return nameOf;
+}
+
+/** Of all the components that have just been drawn, so that a table's rows share their requests. @type {string[]} */
+const wanted = [];
+
+/** @param {string[]} ids */
+function want(ids) {
+  for (const id of ids) wanted.push(id);
+  queueMicrotask(() => wanted.length > 0 && optionNames(wanted.splice(0)));
 }
 
 /** A hook. The component is drawn again when the names have come. @param {string[]} ids @returns {NameOf} */
 export function useOptionNames(ids) {
   names.use();
   // After each drawing, so that a request that has failed is made again. With nothing due it does nothing.
-  useEffect(() => void optionNames(ids));
+  useEffect(() => want(ids));
   return nameOf;
 }

@@ -2,10 +2,12 @@
 
 import { NoAnswer, Refusal, isRefusal } from "ordersaga-client";
 import { useEffect, useState } from "preact/hooks";
-import { Reader } from "./api.js";
+import { Reader, serviceOf } from "./api.js";
 
 const PAUSE_MS = 2000;
 const LATE_AFTER_MS = 3000;
+const LATE = "No answer has come.";
+export const IN_BACKGROUND = "This tab was in the background.";
 
 /**
  * @template T
@@ -22,12 +24,12 @@ export function refreshAll() {
   dispatchEvent(new Event("refresh"));
 }
 
-/** @param {unknown} error */
-function describe(error) {
-  if (error instanceof NoAnswer) return "The order service does not answer.";
-  if (error instanceof Refusal && error.code === "inventory_unreachable")
-    return "The inventory service does not answer.";
-  if (isRefusal(error, "unavailable")) return "The service cannot reach its database.";
+/** @param {unknown} error Of a read, which has changed nothing. */
+export function whyUnread(error) {
+  const service = `The ${serviceOf(error)} service`;
+  if (error instanceof NoAnswer || (error instanceof Refusal && error.code === "inventory_unreachable"))
+    return `${service} does not answer.`;
+  if (isRefusal(error, "unavailable")) return `${service} cannot reach its database.`;
   return error instanceof Error ? error.message : String(error);
 }
 
@@ -45,6 +47,8 @@ export function useReading(readData, subject = [], pauseMs = PAUSE_MS) {
   useEffect(() => {
     let attempt = new AbortController();
     let timer = 0;
+    /** It says more than that the next read is late. */
+    let lastFault = "";
     /** @param {Partial<Reading<T>>} changes */
     const update = (changes) => setState((old) => ({ ...(old.key === key ? old : UNREAD), ...changes, key }));
     const callOff = () => {
@@ -54,16 +58,17 @@ export function useReading(readData, subject = [], pauseMs = PAUSE_MS) {
 
     async function refresh() {
       callOff();
-      if (pauseMs !== null && document.hidden) return update({ fault: "This tab was in the background." });
+      if (pauseMs !== null && document.hidden) return update({ fault: IN_BACKGROUND });
       attempt = new AbortController();
       const { signal } = attempt;
-      if (pauseMs !== null) timer = setTimeout(() => update({ fault: "No answer has come." }), LATE_AFTER_MS);
+      if (pauseMs !== null) timer = setTimeout(() => update({ fault: lastFault || LATE }), LATE_AFTER_MS);
       const outcome = await readData(new Reader(signal)).then(
         (data) => ({ data, readAt: Date.now(), fault: "" }),
-        (error) => ({ fault: describe(error) }),
+        (error) => ({ fault: whyUnread(error) }),
       );
       if (signal.aborted) return;
       clearTimeout(timer);
+      lastFault = outcome.fault;
       update(outcome);
       if (pauseMs !== null || outcome.fault) timer = setTimeout(refresh, pauseMs ?? PAUSE_MS);
     }

@@ -1,6 +1,7 @@
 // Reads what was typed into a form. A fault names the field by its label.
 
 import * as money from "../common/money.js";
+import { entriesIn, narrowed, percentIn, wholeIn } from "../common/typed.js";
 
 /** @typedef {string | boolean | string[]} Value */
 
@@ -8,9 +9,12 @@ import * as money from "../common/money.js";
  * @typedef {object} Field
  * @property {string} label
  * @property {string} [hint]
- * @property {string} [type] That of an `input`, or `select`, `lines`, `checks` or `dates`.
+ * @property {string} [type] That of an `input`, or `select`, `lines`, `checks`, `dates`, `option` or `options`.
  * @property {Value | number | null} [value]
  * @property {Record<string, string> | [string, string][]} [choices] Each value with its label.
+ * @property {RegExp} [separator] Of `lines` that are a list: what ends an entry, besides a line break.
+ * @property {(option: StockOption) => boolean} [fits] Which options are offered.
+ * @property {string} [none] Of an `option`: the label for choosing none.
  * @property {boolean} [required]
  * @property {[number, number]} [range] Of a whole number.
  * @property {"half" | "third" | "quarter"} [width]
@@ -28,7 +32,7 @@ export function choicesOf({ choices = [] }) {
 
 /** @param {Field} field @returns {Value} */
 function emptyValueOf({ type }) {
-  if (type === "checks" || type === "dates") return [];
+  if (type === "checks" || type === "dates" || type === "options") return [];
   return type === "checkbox" ? false : "";
 }
 
@@ -46,6 +50,16 @@ export function localTime(instant) {
   if (!instant) return "";
   const date = new Date(instant);
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+/** The entries that were stored stay as they are. @param {Field} field @param {string} text */
+export function entriesOf({ separator, value }, text) {
+  return entriesIn(text, separator ?? "\n", String(value ?? "").split("\n"));
+}
+
+/** @param {Value} value */
+export function hasPercentSign(value) {
+  return narrowed(String(value)).includes("%");
 }
 
 export class Filled {
@@ -67,6 +81,13 @@ export class Filled {
     return new Error(`${this.fields[name].label}: ${why}`);
   }
 
+  /** The browser takes spaces for an answer. */
+  checkRequired() {
+    for (const [name, { required, when }] of Object.entries(this.fields)) {
+      if (required && (when?.(this.values) ?? true) && !this.text(name)) throw this.fault(name, "fill this in.");
+    }
+  }
+
   /** @param {string} name */
   text(name) {
     return String(this.#value(name)).trim() || null;
@@ -77,22 +98,27 @@ export class Filled {
     return this.#value(name) === true;
   }
 
-  /** What is ticked, or each line of a text. @param {string} name */
+  /** What is ticked, or the entries of a text. @param {string} name */
   list(name) {
     const value = this.#value(name);
-    if (Array.isArray(value)) return value;
-    return String(value)
-      .split("\n")
-      .map((line) => line.trim())
-      .filter(Boolean);
+    return Array.isArray(value) ? value : entriesOf(this.fields[name] ?? { label: name }, String(value));
+  }
+
+  /** Null if the field is empty. @template T @param {string} name @param {(text: string) => T} parse */
+  #parsed(name, parse) {
+    const text = this.text(name);
+    if (!text) return null;
+    try {
+      return parse(text);
+    } catch (error) {
+      throw this.fault(name, /** @type {Error} */ (error).message);
+    }
   }
 
   /** @param {string} name */
   whole(name) {
-    const text = this.text(name)?.replace("−", "-");
-    if (!text) return null;
-    if (!/^[-+]?(\d+|[1-9]\d{0,2}([.,\s'’]\d{3})+)$/.test(text)) throw this.fault(name, "write a whole number.");
-    const number = Number(text.replace(/[^-\d]/g, ""));
+    const number = this.#parsed(name, wholeIn);
+    if (number === null) return null;
     const [least, most] = this.fields[name].range ?? [0, 10 ** 12];
     if (number < least || number > most) {
       throw this.fault(name, `it must be from ${least.toLocaleString()} to ${most.toLocaleString()}.`);
@@ -100,39 +126,36 @@ export class Filled {
     return number;
   }
 
-  /** With or without its sign. @param {string} name */
+  /** Of a field that takes an amount or a percentage. @param {string} name */
+  isPercent(name) {
+    return hasPercentSign(this.#value(name));
+  }
+
+  /** @param {string} name */
   percent(name) {
-    const text = this.text(name);
-    if (!text) return null;
-    const digits = text.replace(/\s*%$/, "").replace(",", ".");
-    if (!/^\d+(\.\d{1,3})?$/.test(digits) || Number(digits) > 100) {
-      throw this.fault(name, "write a percentage from 0 to 100, such as 19 or 5.5.");
-    }
-    return Number(digits);
+    return this.#parsed(name, percentIn);
   }
 
   /** @param {string} name */
   currency(name) {
-    const code = this.text(name)?.toUpperCase() ?? "";
+    const code = narrowed(this.text(name) ?? "").toUpperCase();
     if (!money.isCurrency(code)) throw this.fault(name, "write its three letters, such as EUR.");
     return code;
   }
 
   /** @param {string} name @param {() => string} currency Asked only if there is an amount. */
   money(name, currency) {
-    const text = this.text(name);
-    if (!text) return null;
+    if (!this.text(name)) return null;
     const code = currency();
-    try {
-      return money.parse(text, code);
-    } catch (error) {
-      throw this.fault(name, /** @type {Error} */ (error).message);
-    }
+    return this.#parsed(name, (text) => money.parse(text, code));
   }
 
   /** @param {string} name */
   instant(name) {
-    const text = this.text(name);
-    return text && new Date(text).toISOString();
+    return this.#parsed(name, (text) => {
+      const instant = new Date(text).toISOString();
+      if (!text.startsWith(localTime(instant))) throw new Error("the clocks skip that time. Choose another.");
+      return instant;
+    });
   }
 }

@@ -3,7 +3,8 @@
 import { useId, useState } from "preact/hooks";
 import { count } from "../common/format.js";
 import { html } from "../common/view.js";
-import { choicesOf } from "./filled.js";
+import { choicesOf, entriesOf } from "./filled.js";
+import { OptionPicker } from "./option-picker.js";
 
 /** @import {Field, Value} from "./filled.js" */
 /** @template T @typedef {{field: Field, value: T, set: (value: Value) => void}} Props */
@@ -11,6 +12,13 @@ import { choicesOf } from "./filled.js";
 /** With more choices than this, there is a filter. */
 const FEW = 8;
 const MOST_SHOWN = 100;
+const MOST_ENTRIES_SHOWN = 20;
+
+/** The years that the API takes. The browser then refuses `27` for 2027. @type {Record<string, object>} */
+const BOUNDS = {
+  date: { min: "1970-01-01", max: "9998-12-31" },
+  "datetime-local": { min: "1970-01-01T00:00", max: "9998-12-31T23:59" },
+};
 
 /** @param {Event} event */
 export function targetOf(event) {
@@ -55,7 +63,7 @@ function Dates({ field, value, set }) {
     <div class="dates">
       ${boxes.map(
         (date, index) => html`
-        <input type="date" aria-label="${field.label} ${index + 1}" value=${date}
+        <input type="date" aria-label="${field.label} ${index + 1}" value=${date} ...${BOUNDS.date}
           onChange=${(/** @type {Event} */ event) => set(boxes.with(index, targetOf(event).value))} />
       `,
       )}
@@ -63,16 +71,31 @@ function Dates({ field, value, set }) {
   `;
 }
 
+/** Shows how a typed list is understood. @param {{entries: string[]}} props */
+function Entries({ entries }) {
+  if (entries.length === 0) return null;
+  const unshown = entries.length - MOST_ENTRIES_SHOWN;
+  return html`
+    <small class="entries">
+      Read as ${count(entries.length)}:${entries.slice(0, MOST_ENTRIES_SHOWN).map((entry) => html`<code>${entry}</code>`)}
+      ${unshown > 0 && `and ${count(unshown)} more`}
+    </small>
+  `;
+}
+
+/** The types that have several controls. @type {Record<string, unknown>} */
+const GROUPS = { checks: Checks, dates: Dates, option: OptionPicker, options: OptionPicker };
+
 /** @param {Props<Value>} props */
 export function Input({ field, value, set }) {
   const { label, hint, type = "text", required, width = "" } = field;
   const id = useId();
   const note = hint && html`<small id="${id}-hint">${hint}</small>`;
-  if (type === "checks" || type === "dates") {
+  if (type in GROUPS) {
     return html`
       <fieldset class="field">
         <legend>${label}</legend>
-        <${type === "checks" ? Checks : Dates} field=${field} value=${value} set=${set} />${note}
+        <${GROUPS[type]} field=${field} value=${value} set=${set} />${note}
       </fieldset>
     `;
   }
@@ -87,8 +110,9 @@ export function Input({ field, value, set }) {
   const onInput = (/** @type {Event} */ event) => set(targetOf(event).value);
   const shared = { id, value, required, onInput, "aria-describedby": hint && `${id}-hint` };
   const options = choicesOf(field).map(([choice, text]) => html`<option value=${choice}>${text}</option>`);
-  let control = html`<input type=${type} autocomplete="off" ...${shared} />`;
+  let control = html`<input type=${type} autocomplete="off" ...${BOUNDS[type]} ...${shared} />`;
   if (type === "select") control = html`<select ...${shared}>${options}</select>`;
   if (type === "lines") control = html`<textarea rows="2" ...${shared} />`;
-  return html`<div class="field ${width}"><label for=${id}>${label}</label>${control}${note}</div>`;
+  const entries = field.separator && html`<${Entries} entries=${entriesOf(field, String(value))} />`;
+  return html`<div class="field ${width}"><label for=${id}>${label}</label>${control}${note}${entries}</div>`;
 }

@@ -12,7 +12,7 @@ import { amountDue } from "./purchase.js";
 
 /** @import {Fields} from "../frame/filled.js" */
 
-const KINDS = { SHIPPING: "Shipping", TAX: "Tax", FEE: "Fee" };
+export const KINDS = { SHIPPING: "Shipping", TAX: "Tax", FEE: "Fee" };
 
 /** A row for each of its own charges, and an empty one for each kind that they lack. @param {Order} order @returns {Fields} */
 function fieldsOf({ charges = [] }) {
@@ -39,10 +39,9 @@ function chargesIn(form, currency) {
   const charges = [];
   for (let index = 0; `kind${index}` in form.fields; index++) {
     const name = `amount${index}`;
-    const typed = form.text(name);
-    if (!typed) continue;
+    if (!form.text(name)) continue;
     const kind = form.text(`kind${index}`);
-    const price = typed.endsWith("%") ? { percent: form.percent(name) } : { amount: form.money(name, () => currency) };
+    const price = form.isPercent(name) ? { percent: form.percent(name) } : { amount: form.money(name, () => currency) };
     const taxRate = form.percent(`taxRate${index}`);
     if (kind === "TAX" && taxRate !== null) {
       throw form.fault(`taxRate${index}`, "leave it empty for a tax, and write the percentage as its amount.");

@@ -4,9 +4,8 @@ import { isRefusal } from "ordersaga-client";
 import { call, now, path, read } from "../common/api.js";
 import * as money from "../common/money.js";
 import { ask } from "../frame/dialog.js";
-import { OWN_TIME_ZONE, localTime } from "../frame/filled.js";
+import { OWN_TIME_ZONE, hasPercentSign, localTime } from "../frame/filled.js";
 import { change, creator, editsIn } from "../frame/saving.js";
-import { optionChoices } from "./stock-forms.js";
 
 /** @import {Fields, Filled} from "../frame/filled.js" */
 
@@ -22,8 +21,8 @@ function urlOf(id) {
   return path`/v1/coupon-policies/${id}`;
 }
 
-/** @param {[string, string][]} choices @param {Policy} [policy] @returns {Fields} */
-function fieldsOf(choices, policy) {
+/** @param {Policy} [policy] @returns {Fields} */
+function fieldsOf(policy) {
   const width = "half";
   const { percent, off, maximum } = policy?.discount ?? {};
   return {
@@ -45,7 +44,7 @@ function fieldsOf(choices, policy) {
       label: "Most off one order",
       value: money.plain(maximum),
       width,
-      when: (values) => String(values.discount).includes("%"),
+      when: (values) => hasPercentSign(values.discount),
     },
     code: {
       label: "Code to type",
@@ -84,8 +83,7 @@ function fieldsOf(choices, policy) {
     optionIds: {
       label: "Only for these options",
       hint: "With none chosen, it is for all",
-      type: "checks",
-      choices,
+      type: "options",
       value: policy?.optionIds,
     },
     ...(policy?.revoked && { revoked: { label: "Its coupons are withdrawn", type: "checkbox", value: true } }),
@@ -95,10 +93,9 @@ function fieldsOf(choices, policy) {
 /** @param {Filled} form */
 function discountOf(form) {
   const currency = () => form.currency("currency");
-  const text = form.text("discount") ?? "";
-  if (!text.includes("%")) return { type: "AMOUNT", off: form.money("discount", currency) };
-  const percent = Number(text.replace("%", ""));
-  if (!Number.isInteger(percent) || percent < 1 || percent > 100)
+  if (!form.isPercent("discount")) return { type: "AMOUNT", off: form.money("discount", currency) };
+  const percent = form.percent("discount") ?? 0;
+  if (!Number.isInteger(percent) || percent < 1)
     throw form.fault("discount", "write a whole percentage from 1 to 100.");
   return { type: "PERCENT", percent, maximum: form.money("maximum", currency) };
 }
@@ -128,17 +125,12 @@ function termsOf(form) {
   };
 }
 
-/** A policy needs no option, so its form opens without inventory too. @param {Policy} [policy] */
-function choicesFor(policy) {
-  return optionChoices(policy?.optionIds ?? []).catch(() => []);
-}
-
-export async function askForNewPolicy() {
+export function askForNewPolicy() {
   const create = creator();
   ask({
     title: "New coupon policy",
     verb: "Create",
-    fields: { policyId: { label: "Id", required: true }, ...fieldsOf(await choicesFor()) },
+    fields: { policyId: { label: "Id", required: true }, ...fieldsOf() },
     async submit(form) {
       const id = form.text("policyId") ?? "";
       const terms = termsOf(form);
@@ -153,15 +145,14 @@ export async function askForNewPolicy() {
 /** @param {string} id */
 export async function askToEditPolicy(id) {
   const policy = await read.get(urlOf(id));
-  const choices = await choicesFor(policy);
   ask({
     title: `Edit ${id}`,
     text: "Coupons that are already issued keep the terms that they had.",
     verb: "Save",
-    fields: fieldsOf(choices, policy),
+    fields: fieldsOf(policy),
     async submit(form) {
       await change(urlOf(id), (stored) => {
-        const edits = editsIn(form, fieldsOf(choices, stored), termsOf);
+        const edits = editsIn(form, fieldsOf(stored), termsOf);
         return "code" in edits ? { ...edits, staffOnly: staffOnlyOf(form) } : edits;
       });
       return `${id} is saved.`;

@@ -7,6 +7,7 @@ import { Badge } from "../common/parts.js";
 import { useReading } from "../common/reading.js";
 import { html } from "../common/view.js";
 import { Card, Change, Heading, Loaded, Table, noted } from "../frame/layout.js";
+import { OptionList } from "../frame/option-list.js";
 import { STRATEGIES, askForNewPolicy, askToEditPolicy, askToGiveCoupon, askToStopPolicy } from "./coupon-forms.js";
 
 /** @param {Policy} policy @returns {[tone: string | null, state: string, note?: string]} */
@@ -26,8 +27,10 @@ function describe({ policyId, strategy, code, staffOnly }) {
 
 /** @param {Policy} policy */
 function worth({ discount, minimumOrder, optionIds }) {
-  const notes = [minimumOrder && `from ${money.format(minimumOrder)}`, optionIds && `only ${optionIds.join(", ")}`];
-  return noted(money.describeDiscount(discount), notes.filter(Boolean).join(" · "));
+  return html`
+    ${noted(money.describeDiscount(discount), minimumOrder && `From ${money.format(minimumOrder)}`)}
+    ${optionIds && html`<small>Only for <${OptionList} ids=${optionIds} /></small>`}
+  `;
 }
 
 /** @param {Policy} policy */

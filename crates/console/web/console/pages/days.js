@@ -7,8 +7,8 @@ import { useReading } from "../common/reading.js";
 import { html } from "../common/view.js";
 import { Card, Change, Heading, Loaded, Table } from "../frame/layout.js";
 import { link } from "../frame/route.js";
-import { askForAdjustment, askToEditOption, urlOf } from "./stock-forms.js";
-import { UNIT_COLUMNS } from "./stock.js";
+import { askToEditOption, urlOf } from "./stock-forms.js";
+import { SharedCounts, UNIT_COLUMNS, adjustButton, isOnlyAStock } from "./stock.js";
 
 const DAYS_SHOWN = 14;
 const PAUSE_MS = 5000;
@@ -26,18 +26,26 @@ async function readDays(reader, id, from) {
 function buttons(option) {
   return html`
     <a class="button" href=${link("orders", { optionId: option.optionId, date: option.date })}>Orders</a>
-    ${option.daily && html`<${Change} act=${() => askForAdjustment(option)}>Adjust<//>`}
+    ${adjustButton(option)}
   `;
+}
+
+/** @param {StockOption} option */
+function badge(option) {
+  const { dateClosed, onSale, available } = option;
+  if (dateClosed) return html`<${Badge}>Closed<//>`;
+  if (isOnlyAStock(option)) return html`<${Badge}>Through its sharers<//>`;
+  if (!onSale) return html`<${Badge}>Not taken now<//>`;
+  return available > 0 ? html`<${Badge} tone="good">Taken now<//>` : html`<${Badge} tone="warn">None left<//>`;
 }
 
 /** @type {import("../frame/layout.js").Column<StockOption>[]} */
 const COLUMNS = [
-  { title: "Day", cell: ({ date }) => html`<strong>${day(date ?? "")}</strong>` },
   {
-    title: "Orders",
-    kind: "short",
-    cell: ({ onSale }) => html`<${Badge} tone=${onSale ? "good" : null}>${onSale ? "Taken now" : "Not taken"}<//>`,
+    title: "Day",
+    cell: (option) => html`<strong>${day(option.date ?? "")}</strong><${SharedCounts} option=${option} />`,
   },
+  { title: "Orders", kind: "short", cell: badge },
   ...UNIT_COLUMNS,
   { title: "", kind: "buttons", cell: buttons },
 ];

@@ -2,7 +2,8 @@
 
 import { INVENTORY, path } from "../common/api.js";
 import { count, duration } from "../common/format.js";
-import { useReading } from "../common/reading.js";
+import { findOptions } from "../common/options.js";
+import { IN_BACKGROUND, useReading } from "../common/reading.js";
 import { html } from "../common/view.js";
 import { LineChart } from "../frame/charts.js";
 import { Card, Heading, Loaded, Table, Tile } from "../frame/layout.js";
@@ -17,6 +18,7 @@ import { COUNT_COLUMNS } from "./stock.js";
 const SPAN_MS = 120_000;
 const STALLED_SECONDS = 12;
 const OPTIONS_SHOWN = 12;
+const OPTIONS_READ = 1000;
 
 /** Values by time. They outlast a visit to another tab. @type {Map<number, number>[]} */
 const [rates, queueLengths] = [new Map(), new Map()];
@@ -49,11 +51,13 @@ async function readSales(reader) {
   return { open, lengths: recent(queueLengths) };
 }
 
-/** @param {{label: string, reading: Reading<Health>}} props */
-function Service({ label, reading: { data, fault } }) {
-  if (fault)
+/** @param {{label: string, reading: Reading<Health>, isHidden?: boolean}} props */
+function Service({ label, reading: { data, fault }, isHidden }) {
+  if (fault === IN_BACKGROUND || (!data && !fault)) return html`<${Tile} label=${label} figure="…" />`;
+  if (fault && isHidden)
+    return html`<${Tile} label=${label} figure="Unknown" tone="faint" note="It is reached through the order service." />`;
+  if (fault || !data)
     return html`<${Tile} label=${label} figure="No answer" tone="bad" note="It is stopped, hung or out of reach." />`;
-  if (!data) return html`<${Tile} label=${label} figure="…" />`;
   if (data.status === "ok") return html`<${Tile} label=${label} figure="OK" tone="good" note="All its parts work." />`;
   return html`<${Tile} label=${label} figure="Trouble" tone="bad" note=${data.problems.join(" ")} />`;
 }
@@ -91,7 +95,7 @@ export function Live() {
   const inventory = useReading((reader) => reader.get(`${INVENTORY}/healthz`));
   const rate = useReading(readRates);
   const sales = useReading(readSales);
-  const options = useReading((reader) => reader.all(`${INVENTORY}/v1/options`));
+  const options = useReading((reader) => findOptions(reader, "", OPTIONS_READ));
 
   /** @param {StockOption[]} all */
   const busiest = (all) => all.toSorted((one, other) => other.held - one.held).slice(0, OPTIONS_SHOWN);
@@ -108,7 +112,7 @@ export function Live() {
     <//>
     <div class="tiles">
       <${Service} label="Order service" reading=${order} />
-      <${Service} label="Inventory service" reading=${inventory} />
+      <${Service} label="Inventory service" reading=${inventory} isHidden=${Boolean(order.fault)} />
       <${Backlogs} both=${[order, inventory]} />
     </div>
     <${NeedsYou} />
@@ -126,8 +130,9 @@ export function Live() {
     </div>
     <${Card} title="Stock with the most units held" aside=${html`<a href=${link("stock")}>All stock</a>`}>
       <${Loaded} reading=${options}>
-        ${(/** @type {StockOption[]} */ all) => html`
-          <${Table} columns=${COUNT_COLUMNS} rows=${busiest(all)} keyedBy="optionId" empty="There are no options yet." />
+        ${(/** @type {Page<StockOption>} */ { items, nextCursor }) => html`
+          <${Table} columns=${COUNT_COLUMNS} rows=${busiest(items)} keyedBy="optionId" empty="There are no options yet." />
+          ${nextCursor && html`<small>Among the first ${count(OPTIONS_READ)} options, by id.</small>`}
         `}
       <//>
     <//>

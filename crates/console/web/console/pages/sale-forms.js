@@ -1,10 +1,11 @@
 // Creating and changing a sale.
 
 import { call, now, path, read } from "../common/api.js";
+import { counted, duration } from "../common/format.js";
+import { SEPARATORS } from "../common/typed.js";
 import { ask } from "../frame/dialog.js";
 import { localTime } from "../frame/filled.js";
 import { change, creator, editsIn } from "../frame/saving.js";
-import { optionChoices } from "./stock-forms.js";
 
 /** @import {Field, Fields, Filled} from "../frame/filled.js" */
 
@@ -15,8 +16,10 @@ function urlOf(id) {
 
 /** @param {string} id @param {boolean} paused */
 export async function setPaused(id, paused) {
-  await call("PUT", urlOf(id), { paused });
-  return paused ? `${id} is paused. Everyone keeps their place.` : `${id} is running again.`;
+  /** @type {Sale} */
+  const { queue } = await call("PUT", urlOf(id), { paused });
+  if (!paused) return `${id} is no longer paused.`;
+  return queue ? `${id} is paused. Everyone keeps their place.` : `${id} is paused, so no buyer can order.`;
 }
 
 /** @param {Sale} [sale] @returns {Field} */
@@ -29,8 +32,14 @@ function afterCloseField(sale) {
   };
 }
 
-/** @param {[string, string][]} choices @param {CountedSale} [sale] @returns {Fields} */
-function fieldsOf(choices, sale) {
+/** The API has seconds. @param {number | null | undefined} seconds @param {string} hint */
+function inMinutes(seconds, hint) {
+  const isRounded = seconds && seconds % 60 !== 0;
+  return { value: seconds && Math.ceil(seconds / 60), hint: isRounded ? `Now exactly ${duration(seconds)}` : hint };
+}
+
+/** @param {CountedSale} [sale] @returns {Fields} */
+function fieldsOf(sale) {
   const width = "half";
   const type = "datetime-local";
   /** @type {[number, number]} */
@@ -38,7 +47,7 @@ function fieldsOf(choices, sale) {
   /** @type {Field["when"]} */
   const when = (values) => values.queue === true;
   return {
-    optionIds: { label: "Options", type: "checks", choices, value: sale?.optionIds },
+    optionIds: { label: "Options", type: "options", value: sale?.optionIds },
     queue: { label: "Buyers wait in a queue", type: "checkbox", value: sale?.queue ?? true },
     maxAdmitted: {
       label: "Buyers let in at once",
@@ -56,6 +65,13 @@ function fieldsOf(choices, sale) {
       width,
       when,
     },
+    offerSeconds: {
+      label: "Minutes to take up an offer",
+      ...inMinutes(sale?.offerSeconds ?? 3600, "How long units are kept for a buyer on the waiting list"),
+      required: true,
+      range: [1, 10_080],
+      when,
+    },
     maxPerCustomer: {
       label: "Units for each customer",
       value: sale?.maxPerCustomer ?? 1,
@@ -65,8 +81,7 @@ function fieldsOf(choices, sale) {
     },
     holdSeconds: {
       label: "Minutes to pay",
-      hint: "Empty means the shop's usual time",
-      value: sale?.holdSeconds && Math.ceil(sale.holdSeconds / 60),
+      ...inMinutes(sale?.holdSeconds, "Empty means the shop's usual time"),
       range: [1, 43_200],
       width,
     },
@@ -81,8 +96,9 @@ function fieldsOf(choices, sale) {
     afterClose: { ...afterCloseField(sale), when: (values) => values.closesAt !== "" },
     accessCodes: {
       label: "Access codes",
-      hint: "For a presale. One to a line.",
+      hint: "For a presale. Put commas or line breaks between them.",
       type: "lines",
+      separator: SEPARATORS,
       value: sale?.accessCodes?.join("\n"),
     },
     codesNeededUntil: {
@@ -100,12 +116,17 @@ function fieldsOf(choices, sale) {
 function termsOf(form) {
   const optionIds = form.list("optionIds");
   if (optionIds.length === 0) throw form.fault("optionIds", "choose at least one.");
+  const minutesOfOffer = form.whole("offerSeconds");
   const minutesToPay = form.whole("holdSeconds");
   return {
     optionIds,
     queue: form.isOn("queue"),
-    // Without a queue these two are kept as they are, for when it is switched on again.
-    ...(form.isOn("queue") && { maxAdmitted: form.whole("maxAdmitted"), turnSeconds: form.whole("turnSeconds") }),
+    // Without a queue these are kept as they are, for when it is switched on again.
+    ...(form.isOn("queue") && {
+      maxAdmitted: form.whole("maxAdmitted"),
+      turnSeconds: form.whole("turnSeconds"),
+      offerSeconds: minutesOfOffer && minutesOfOffer * 60,
+    }),
     maxPerCustomer: form.whole("maxPerCustomer"),
     holdSeconds: minutesToPay && minutesToPay * 60,
     opensAt: form.instant("opensAt"),
@@ -124,12 +145,12 @@ function inFuture(form, terms) {
   return terms;
 }
 
-export async function askForNewSale() {
+export function askForNewSale() {
   const create = creator();
   ask({
     title: "New sale",
     verb: "Create",
-    fields: { saleId: { label: "Name", required: true }, ...fieldsOf(await optionChoices()) },
+    fields: { saleId: { label: "Name", required: true }, ...fieldsOf() },
     async submit(form) {
       const id = form.text("saleId") ?? "";
       await create(urlOf(id), inFuture(form, termsOf(form)));
@@ -142,13 +163,12 @@ export async function askForNewSale() {
 export async function askToEditSale(id) {
   /** @type {CountedSale} */
   const sale = await read.get(urlOf(id));
-  const choices = await optionChoices(sale.optionIds);
   ask({
     title: `Edit ${id}`,
     verb: "Save",
-    fields: fieldsOf(choices, sale),
+    fields: fieldsOf(sale),
     async submit(form) {
-      await change(urlOf(id), (stored) => inFuture(form, editsIn(form, fieldsOf(choices, stored), termsOf)));
+      await change(urlOf(id), (stored) => inFuture(form, editsIn(form, fieldsOf(stored), termsOf)));
       return `${id} is saved.`;
     },
   });
@@ -175,12 +195,15 @@ export async function askForMessage(id) {
 
 /** @param {string} id */
 export async function askToCloseSale(id) {
+  /** @type {CountedSale} */
+  const sale = await read.get(urlOf(id));
+  const ofQueue = `Nobody else is let in, so ${counted(sale.waiting, "waiting buyer")} will get no turn. Buyers who have their turn can still order. `;
   ask({
     title: `Close ${id} now?`,
-    text: "Nobody else is let in. Buyers who have their turn can still order, and orders can still be paid.",
+    text: `${sale.queue ? ofQueue : ""}Orders can still be paid.`,
     verb: "Close the sale",
     isGrave: true,
-    fields: { afterClose: afterCloseField(await read.get(urlOf(id))) },
+    fields: { afterClose: afterCloseField(sale) },
     async submit(form) {
       await call("PUT", urlOf(id), { closesAt: new Date(now()).toISOString(), afterClose: form.text("afterClose") });
       return `${id} is closed.`;

@@ -6,6 +6,7 @@ import { Badge } from "../common/parts.js";
 import { useReading } from "../common/reading.js";
 import { html } from "../common/view.js";
 import { Card, Change, Heading, Loaded, Table, noted } from "../frame/layout.js";
+import { OptionList } from "../frame/option-list.js";
 import { link } from "../frame/route.js";
 import { askForMessage, askForNewSale, askToCloseSale, askToEditSale, setPaused } from "./sale-forms.js";
 
@@ -16,28 +17,48 @@ export function isClosed({ closesAt }) {
   return closesAt !== null && Date.parse(closesAt) <= now();
 }
 
-/** @param {CountedSale} sale @returns {[tone: string | null, state: string, note?: string]} */
+/** @typedef {[tone: string | null, state: string, note?: Child]} State */
+
+/** Of a sale that is running. @param {CountedSale} sale @returns {State} */
+function stateOfStock({ lines, queue, date }) {
+  const daily = lines.find((line) => line.date);
+  // Such a sale also sells later days, of which the lines say nothing.
+  if (daily && !queue && !date) return ["good", "Open"];
+  const when = daily?.date ? `For ${day(daily.date)}` : "";
+  const left = lines.filter((line) => !line.soldOut);
+  const onSale = left.filter((line) => line.onSale);
+  if (left.length === 0) return ["info", "Sold out", when];
+  if (onSale.length === 0)
+    return ["warn", "Not on sale", html`<a href=${link("stock")}>Its stock</a> cannot be ordered now`];
+  const hasFree = onSale.some((line) => (line.available ?? 0) > line.claimed);
+  return ["good", "Open", hasFree ? "" : "The rest is held for buyers"];
+}
+
+/** @param {CountedSale} sale @returns {State} */
 function stateOf(sale) {
   const unknown = sale.lines.find((line) => line.available === null);
-  if (isClosed(sale)) return [null, "Closed", sale.afterClose === "OPEN" ? "Anyone can order the rest" : ""];
+  if (isClosed(sale)) return [null, "Closed", sale.afterClose === "OPEN" ? "It no longer limits orders" : ""];
   if (sale.paused) return ["warn", "Paused"];
-  if (unknown && sale.queue) return ["bad", "No stock known", `Inventory has not reported ${unknown.optionId}`];
+  if (unknown) return ["bad", "No stock known", `Inventory has not reported ${unknown.optionId}`];
   if (sale.opensAt && Date.parse(sale.opensAt) > now()) return ["info", "Not open yet", `Opens ${time(sale.opensAt)}`];
-  return sale.queue && sale.lines.every((line) => line.soldOut) ? ["info", "Sold out"] : ["good", "Open"];
+  return stateOfStock(sale);
 }
 
 /** @param {CountedSale} sale */
 function describe(sale) {
   const notes = [
-    sale.optionIds.join(", "),
     `${count(sale.maxPerCustomer)} for each customer`,
     !sale.queue && "no queue",
     sale.accessCodeNeeded && "needs a code",
     sale.date && `for ${day(sale.date)}`,
     sale.closesAt && !isClosed(sale) && `closes ${time(sale.closesAt)}`,
+    sale.waitingList > 0 && `${count(sale.waitingList)} on the waiting list`,
+    sale.shutOut > 0 && `${count(sale.shutOut)} not let in`,
   ];
   const name = html`<a href=${link("orders", { saleId: sale.saleId })}><strong>${sale.saleId}</strong></a>`;
-  return html`${noted(name, notes.filter(Boolean).join(" · "))}${sale.message && html`<small><q>${sale.message}</q></small>`}`;
+  const buyers = sale.queue && html` · <a href=${link("places", { id: sale.saleId })}>Buyers</a>`;
+  const terms = html`<${OptionList} ids=${sale.optionIds} /> · ${notes.filter(Boolean).join(" · ")}${buyers}`;
+  return html`${noted(name, terms)}${sale.message && html`<small><q>${sale.message}</q></small>`}`;
 }
 
 /** @param {CountedSale} sale */

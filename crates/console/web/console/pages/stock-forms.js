@@ -4,6 +4,8 @@ import { newKey } from "ordersaga-client";
 import { INVENTORY, call, path, read } from "../common/api.js";
 import { count, day } from "../common/format.js";
 import * as money from "../common/money.js";
+import { nameAndId } from "../common/options.js";
+import { whyUnread } from "../common/reading.js";
 import { ask } from "../frame/dialog.js";
 import { OWN_TIME_ZONE, localTime } from "../frame/filled.js";
 import { change, creator, editsIn } from "../frame/saving.js";
@@ -22,32 +24,9 @@ export function urlOf(id) {
   return INVENTORY + path`/v1/options/${id}`;
 }
 
-/** @returns {Promise<StockOption[]>} */
-function allOptions() {
-  return read.all(`${INVENTORY}/v1/options`);
-}
-
-/** @param {StockOption} option @returns {[string, string]} */
-function asChoice({ optionId, name }) {
-  return [optionId, name === optionId ? name : `${name} (${optionId})`];
-}
-
-/**
- * Every option, so that none can be mistyped. While inventory is away, only those that are `chosen` already.
- * @param {string[]} chosen @returns {Promise<[string, string][]>}
- */
-export async function optionChoices(chosen = []) {
-  /** @type {StockOption[] | null} */
-  const options = await new Promise((resolve) => {
-    allOptions().then(resolve, () => resolve(null));
-    if (chosen.length > 0) setTimeout(resolve, 3000, null);
-  });
-  if (!options && chosen.length === 0)
-    throw new Error("The inventory service does not answer, so no option can be chosen.");
-  const others = chosen.filter((id) => !options?.some(({ optionId }) => optionId === id));
-  /** @type {[string, string][]} */
-  const first = others.map((id) => [id, options ? `${id} (there is no such option)` : id]);
-  return [...first, ...(options ?? []).map(asChoice)];
+/** What a form needs before it can open. @param {string} url */
+function readForForm(url) {
+  return read.get(url).catch((error) => Promise.reject(new Error(whyUnread(error))));
 }
 
 /** @param {Daily | null | undefined} daily @param {(values: Record<string, unknown>) => boolean} when @returns {Fields} */
@@ -91,10 +70,17 @@ function dailyFields(daily, when) {
   };
 }
 
-/** @param {StockOption[]} all @param {StockOption} [option] @returns {Fields} */
-function fieldsOf(all, option) {
+/** @param {StockOption} [option] @returns {Fields} */
+function calendarFields(option) {
+  // A sharer that has no daily stock of its own can still be closed on a date.
+  if (option?.date && !option.daily)
+    return { closedDates: { label: "Closed on", type: "dates", value: option.closedDates } };
+  return dailyFields(option?.daily, (values) => (option ? option.daily !== null : values.kind === "daily"));
+}
+
+/** @param {StockOption} [option] @param {string} [currency] @returns {Fields} */
+function fieldsOf(option, currency = option?.price.currency) {
   const width = "half";
-  const holders = all.filter(({ optionId, stockOf }) => !stockOf && optionId !== option?.optionId);
   /** @type {Fields} */
   const kind = {
     kind: { label: "Its stock is", type: "select", choices: KINDS },
@@ -103,15 +89,16 @@ function fieldsOf(all, option) {
   return {
     name: { label: "Name", value: option?.name, required: true, ...(!option && { width }) },
     price: { label: "Price", value: money.plain(option?.price), required: true, width },
-    currency: { label: "Currency", value: (option ?? all[0])?.price.currency, required: true, width },
+    currency: { label: "Currency", value: currency, required: true, width },
     taxRate: { label: "Tax rate", hint: "The percentage that the price includes, such as 19", value: option?.taxRate },
     ...(!option && kind),
-    ...dailyFields(option?.daily, (values) => (option ? option.daily !== null : values.kind === "daily")),
+    ...calendarFields(option),
     stockOf: {
       label: "Takes each unit also from",
       hint: "As adult and student tickets both take a seat from the hall",
-      type: "select",
-      choices: [["", "No other option"], ...holders.map(asChoice)],
+      type: "option",
+      none: "No other option",
+      fits: ({ optionId, stockOf }) => !stockOf && optionId !== option?.optionId,
       value: option?.stockOf,
     },
     orderable: { label: "It can be ordered", type: "checkbox", value: option?.orderable ?? true },
@@ -123,13 +110,14 @@ function fieldsOf(all, option) {
 /** @param {Filled} form */
 function dailyOf(form) {
   const quantity = form.whole("quantity");
-  if (quantity === null) return null;
+  const closedDates = form.list("closedDates").filter(Boolean);
+  if (quantity === null) return "quantity" in form.fields ? null : { closedDates };
   if (form.list("weekdays").length === 0) throw form.fault("weekdays", "choose at least one.");
   return {
     quantity,
     timeZone: form.text("timeZone"),
     weekdays: form.list("weekdays"),
-    closedDates: form.list("closedDates").filter(Boolean),
+    closedDates,
     daysAhead: form.whole("daysAhead"),
     cutoff: form.text("cutoff"),
     cutoffDaysBefore: form.whole("cutoffDaysBefore"),
@@ -152,10 +140,15 @@ function termsOf(form) {
 
 export async function askForNewOption() {
   const create = creator();
+  /** @type {Page<StockOption>} */
+  const { items } = await readForForm(`${INVENTORY}/v1/options?limit=1`);
   ask({
     title: "New option",
     verb: "Create",
-    fields: { optionId: { label: "Id", required: true, width: "half" }, ...fieldsOf(await allOptions()) },
+    fields: {
+      optionId: { label: "Id", required: true, width: "half" },
+      ...fieldsOf(undefined, items[0]?.price.currency),
+    },
     async submit(form) {
       const terms = { ...termsOf(form), initialStock: form.whole("initialStock") };
       if (form.text("kind") === "none" && !terms.stockOf)
@@ -168,32 +161,39 @@ export async function askForNewOption() {
 
 /** @param {string} id */
 export async function askToEditOption(id) {
-  const all = await allOptions();
-  const option = all.find(({ optionId }) => optionId === id);
+  /** @type {StockOption} */
+  const option = await readForForm(urlOf(id));
   ask({
-    title: `Edit ${id}`,
+    title: `Edit ${nameAndId(option)}`,
     text: "A new price or tax rate counts for new orders only.",
     verb: "Save",
-    fields: fieldsOf(all, option),
+    fields: fieldsOf(option),
     async submit(form) {
       await change(urlOf(id), (stored) => {
-        const edits = editsIn(form, fieldsOf(all, stored), termsOf);
+        const edits = editsIn(form, fieldsOf(stored), termsOf);
         // A sharer that has no stock of its own gets one when it stops sharing.
         return edits.stockOf === null && stored.ownAvailable === null ? { ...edits, initialStock: 0 } : edits;
       });
-      return `${id} is saved.`;
+      return `${form.text("name")} is saved.`;
     },
   });
 }
 
+/** Adjusting a sharer changes only its own stock, which may be more than can be had. @param {StockOption} option */
+function unitsLeft({ available, ownAvailable, holderAvailable }) {
+  if (holderAvailable === null) return `${count(available)} available`;
+  return `${count(ownAvailable ?? 0)} of its own left and ${count(holderAvailable)} in the stock that it shares, so ${count(available)} available`;
+}
+
 /** @param {StockOption} option With daily stock, as it was read for the date to adjust. */
-export function askForAdjustment({ optionId, name, date, ownAvailable, onHand }) {
+export function askForAdjustment(option) {
+  const { optionId, name, date, onHand } = option;
   // One key for the dialog, so that pressing again after a lost answer does not add the units twice.
   const headers = { "Idempotency-Key": newKey() };
   const ways = { add: "Add units", remove: "Take units away", count: "Enter a count of the shelf" };
   ask({
     title: date ? `Adjust ${name} for ${day(date)}` : `Adjust ${name}`,
-    text: `${count(ownAvailable ?? 0)} are available, and ${count(onHand ?? 0)} should be on the shelf.`,
+    text: `It has ${unitsLeft(option)}. A count of the shelf should find ${count(onHand ?? 0)}.`,
     verb: "Adjust",
     fields: {
       way: { label: "What to do", type: "select", choices: ways, width: "half" },
@@ -208,7 +208,7 @@ export function askForAdjustment({ optionId, name, date, ownAvailable, onHand })
       const body = { ...adjustment, date, reason: form.text("reason") };
       /** @type {StockOption} */
       const adjusted = await call("POST", `${urlOf(optionId)}/adjustments`, body, { headers });
-      return `${name} has ${count(adjusted.available)} available.`;
+      return `${name} has ${unitsLeft(adjusted)}.`;
     },
   });
 }
