@@ -12,6 +12,10 @@ def add(shop: Page, name: str) -> None:
     shop.get_by_role("article", name=name, exact=True).get_by_role("button").click()
 
 
+def pick_day(shop: Page, date: str) -> None:
+    card(shop, "Basket").locator(f"[value='{date}']").check()
+
+
 def newest_order(shop: Page) -> Locator:
     return card(shop, "Your orders").get_by_role("article").first
 
@@ -37,7 +41,7 @@ def scene_one_intent_has_one_key(browser: Browser) -> None:
     add(shop, NASTY)
     add(shop, "Rye bread")
     pickup = str((datetime.now(ZoneInfo("Europe/Berlin")) + timedelta(days=2)).date())
-    fill(shop, {"Pickup date": pickup})
+    pick_day(shop, pickup)
     button(shop, "One more of Rye bread").click(click_count=2)
     expect(card(shop, "Basket")).to_contain_text("€1,269.50")
     look(shop, "shop-basket")
@@ -77,6 +81,7 @@ def scene_a_lost_decline_and_the_banks_prompt(browser: Browser) -> None:
     shop = visit(browser, "/shop/", "bob")
     order = newest_order(shop)
     add(shop, "Rye bread")
+    card(shop, "Basket").get_by_role("radio").last.check()
     button(shop, "Place the order").click()
     with shop.expect_response(lambda got: got.status == 202):
         pay_with(order, "Declined, and the answer is lost")
@@ -159,7 +164,7 @@ def scene_each_order_is_for_the_day_that_was_shown(browser: Browser) -> None:
     shop = visit(browser, "/shop/", "eve")
     add(shop, "Cake")
     add(shop, "Rye bread")
-    fill(shop, {"Pickup date": pickup})
+    pick_day(shop, pickup)
     button(shop, "Join the queue").click()
     expect(card(shop, "Queue of cake")).to_contain_text(re.compile(r"1 × CakeFor \w+ \d+"))
     button(shop, "Order now").click()

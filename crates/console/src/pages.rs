@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use aws_lc_rs::digest::{SHA256, digest};
 use axum::{
     Router,
     body::Bytes,
@@ -10,10 +9,11 @@ use axum::{
     response::Redirect,
     routing::{MethodRouter, get},
 };
-use base64::prelude::{BASE64_STANDARD, Engine};
 use contracts::Currency;
 use include_dir::{Dir, DirEntry, include_dir};
 use reqwest::Url;
+
+use crate::policy::Policy;
 
 static CONSOLE: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/console");
 static SHOP: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/shop");
@@ -25,27 +25,51 @@ const IMPORT_MAP: &str = r#"{"imports": {
     "ordersaga-client": "/console/client/index.js",
     "preact": "/console/vendor/preact.mjs",
     "preact/hooks": "/console/vendor/hooks.mjs",
+    "uqr": "/console/vendor/uqr.mjs",
     "htm": "/console/vendor/htm.mjs"
 }}"#;
 const IMPORT_MAP_PLACE: &str = "<!-- import map -->";
 
+/// The keys that the sample shop would give to the providers' scripts.
+pub struct PublicKeys<'a> {
+    pub stripe: Option<&'a str>,
+    pub toss: Option<&'a str>,
+}
+
 pub fn console() -> Router {
-    site("/console", &CONSOLE)
-        .merge(files("/console/client", &CLIENT))
-        .route("/console/currencies.json", file(JSON, decimal_places()))
+    let policy = Policy::strict(IMPORT_MAP);
+    site("/console", &CONSOLE, &policy)
+        .merge(files("/console/client", &CLIENT, &policy))
+        .route("/console/currencies.json", file(JSON, decimal_places(), &policy))
 }
 
-pub fn shop(sandbox: &Url) -> Router {
-    let settings = serde_json::json!({"sandboxUrl": sandbox.as_str()});
-    site("/shop", &SHOP).route("/shop/settings.json", file(JSON, settings.to_string()))
+pub fn shop(sandbox: &Url, keys: &PublicKeys) -> Router {
+    let mut policy = Policy::strict(IMPORT_MAP);
+    policy.allow(&[("connect-src", "'self'"), ("connect-src", &sandbox.origin().ascii_serialization())]);
+    let mut real_keys = Vec::new();
+    if keys.stripe.is_some_and(is_real) {
+        policy.allow_stripe();
+        real_keys.push("stripe");
+    }
+    if keys.toss.is_some_and(is_real) {
+        policy.allow_toss();
+        real_keys.push("toss");
+    }
+    let settings = serde_json::json!({"sandboxUrl": sandbox.as_str(), "realKeys": real_keys});
+    site("/shop", &SHOP, &policy).route("/shop/settings.json", file(JSON, settings.to_string(), &policy))
 }
 
-fn site(root: &str, folder: &'static Dir) -> Router {
+/// Compose passes a key that is not set as an empty one, and `ordersaga up` makes up such keys as `pk_test_sandbox`.
+fn is_real(key: &str) -> bool {
+    !key.is_empty() && !key.ends_with("_sandbox")
+}
+
+fn site(root: &str, folder: &'static Dir, policy: &Policy) -> Router {
     let redirect = Redirect::permanent(&format!("{root}/"));
-    files(root, folder).route(root, get(async || redirect))
+    files(root, folder, policy).route(root, get(async || redirect))
 }
 
-fn files(root: &str, folder: &'static Dir) -> Router {
+fn files(root: &str, folder: &'static Dir, policy: &Policy) -> Router {
     let home = format!("{root}/");
     let mut router = Router::new();
     let mut entries: Vec<_> = folder.entries().iter().collect();
@@ -55,10 +79,10 @@ fn files(root: &str, folder: &'static Dir) -> Router {
         let path = format!("{root}/{}", found.path().display());
         let contents = found.contents();
         router = match path.rsplit('.').next() {
-            Some("html") => router.route(&home, file("text/html; charset=utf-8", with_import_map(contents))),
-            Some("js" | "mjs") => router.route(&path, file("text/javascript; charset=utf-8", contents)),
-            Some("css") => router.route(&path, file("text/css; charset=utf-8", contents)),
-            Some("txt") => router.route(&path, file("text/plain; charset=utf-8", contents)),
+            Some("html") => router.route(&home, file("text/html; charset=utf-8", with_import_map(contents), policy)),
+            Some("js" | "mjs") => router.route(&path, file("text/javascript; charset=utf-8", contents, policy)),
+            Some("css") => router.route(&path, file("text/css; charset=utf-8", contents, policy)),
+            Some("txt") => router.route(&path, file("text/plain; charset=utf-8", contents, policy)),
             _ => router,
         };
     }
@@ -70,25 +94,16 @@ fn with_import_map(html: &[u8]) -> String {
         .replace(IMPORT_MAP_PLACE, &format!(r#"<script type="importmap">{IMPORT_MAP}</script>"#))
 }
 
-fn file(content_type: &str, body: impl Into<Bytes>) -> MethodRouter {
+fn file(content_type: &str, body: impl Into<Bytes>, policy: &Policy) -> MethodRouter {
     let headers = [
         (CONTENT_TYPE, content_type.to_owned()),
-        (CONTENT_SECURITY_POLICY, policy()),
+        (CONTENT_SECURITY_POLICY, policy.header()),
         (X_CONTENT_TYPE_OPTIONS, "nosniff".to_owned()),
         (REFERRER_POLICY, "no-referrer".to_owned()),
         (CACHE_CONTROL, "no-cache".to_owned()),
     ];
     let body = body.into();
     get(async move || (headers, body))
-}
-
-/// Trusted Types makes the browser refuse any attempt to turn a string into markup.
-fn policy() -> String {
-    let import_map = BASE64_STANDARD.encode(digest(&SHA256, IMPORT_MAP.as_bytes()));
-    format!(
-        "default-src 'self'; script-src 'self' 'sha256-{import_map}'; img-src data:; base-uri 'none'; form-action 'none'; \
-         frame-ancestors 'none'; require-trusted-types-for 'script'"
-    )
 }
 
 /// A browser's own table differs from ISO 4217, for IQD and MGA among others.

@@ -100,6 +100,12 @@ pub struct PaymentSettings {
     pub require_charges: bool,
 }
 
+impl PaymentSettings {
+    pub(crate) fn public_keys(&self) -> console::PublicKeys<'_> {
+        console::PublicKeys { stripe: self.stripe_publishable_key.as_deref(), toss: self.toss_client_key.as_deref() }
+    }
+}
+
 /// Compose files pass a variable that is not set as an empty one.
 pub(crate) fn given(secret: &Option<SecretString>) -> Option<SecretString> {
     let text = secret.as_ref()?.expose_secret().trim();

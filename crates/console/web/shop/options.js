@@ -1,35 +1,44 @@
 // The options that this page has seen, so that an order can name its goods also while the catalogue is away.
 
-import { useEffect } from "preact/hooks";
-import { INVENTORY, path, read } from "../console/common/api.js";
+import { withQuery } from "ordersaga-client";
+import { INVENTORY } from "../console/common/api.js";
 import { count } from "../console/common/format.js";
+import { useReading } from "../console/common/reading.js";
 import { Remembered } from "./memory.js";
 
 const known = new Remembered("options", /** @type {Record<string, StockOption>} */ ({}));
 
 /** @param {StockOption[]} options */
 export function remember(options) {
+  if (options.length === 0) return;
   known.set({ ...known.value, ...Object.fromEntries(options.map((option) => [option.optionId, option])) });
 }
 
-/** A hook. Those that it does not know yet are missing at first. @param {string[]} ids @returns {Map<string, StockOption>} */
-export function useOptions(ids) {
-  const options = new Map(Object.entries(known.use()));
-  const missing = ids.filter((id) => !options.has(id));
-  useEffect(() => {
-    for (const id of missing) {
-      read.get(INVENTORY + path`/v1/options/${id}`).then(
-        (option) => remember([option]),
-        () => {}, // Its id will do as a name.
-      );
-    }
-  }, [JSON.stringify(missing)]);
-  return options;
+/**
+ * @param {import("../console/common/api.js").Reader} reader @param {string[]} ids Up to 100.
+ * @param {string} [date] For daily stock. @returns {Promise<StockOption[]>}
+ */
+export async function readOptions(reader, ids, date) {
+  if (ids.length === 0) return [];
+  const escaped = ids.map((id) => id.replace(/[\\,]/g, "\\$&"));
+  return reader.all(withQuery(`${INVENTORY}/v1/options`, { ids: escaped.join(","), date }));
+}
+
+/** A hook. The component is drawn again once those that were not known have been read. @param {Line[]} lines */
+export function useOptions(lines) {
+  known.use();
+  const missing = lines.map(({ optionId }) => optionId).filter((id) => !knownOption(id));
+  useReading(async (reader) => remember(await readOptions(reader, missing)), missing, null);
 }
 
 /** @param {string} id */
 export function knownOption(id) {
   return Object.hasOwn(known.value, id) ? known.value[id] : undefined;
+}
+
+/** @param {Line} line */
+export function isDaily({ optionId }) {
+  return Boolean(knownOption(optionId)?.date);
 }
 
 /** @param {string} id */
@@ -40,4 +49,10 @@ export function nameOf(id) {
 /** @param {Line[]} lines */
 export function describeLines(lines) {
   return lines.map(({ optionId, quantity }) => `${count(quantity)} × ${nameOf(optionId)}`).join(", ");
+}
+
+/** @param {Line[]} lines @param {string} [id] Counts only this option. */
+export function unitsIn(lines, id) {
+  const counted = lines.filter(({ optionId }) => id === undefined || optionId === id);
+  return counted.reduce((sum, { quantity }) => sum + quantity, 0);
 }

@@ -1,68 +1,19 @@
-// The buyer's orders. What each one says follows from its state alone, so it is still right after a reload.
+// The buyer's orders.
 
 import { useEffect } from "preact/hooks";
 import { codeOf, day, time } from "../console/common/format.js";
 import * as money from "../console/common/money.js";
-import { Badge, IncludedTax, Sums, TimeLeft } from "../console/common/parts.js";
-import { refreshAll } from "../console/common/reading.js";
+import { Badge, Button, IncludedTax, Sums } from "../console/common/parts.js";
 import { html } from "../console/common/view.js";
-import { describeLines, nameOf, useOptions } from "./options.js";
+import { CounterCode } from "./code.js";
+import { addUnits } from "./contents.js";
+import { describeLines, useOptions } from "./options.js";
 import { useGrowingList } from "./paging.js";
-import { Authenticating, Paying } from "./paying.js";
-import { answered, intents, refusals } from "./sending.js";
-import { CHARGED_LATE, explainFailure, explainRejection } from "./words.js";
-
-/** @param {Order} order */
-function describeCancelled({ reason, payment, refunded, exchangeOf, exchanges }) {
-  if (payment?.status === "REFUNDING") {
-    if (exchangeOf || exchanges)
-      return "The shop has cancelled it, and has yet to pay you back. If that takes more than a few days, get in touch.";
-    const owed = money.format({ ...payment.amount, amount: payment.amount.amount - (refunded?.amount ?? 0) });
-    return `The shop has cancelled it, and has yet to pay you back ${owed}. If that takes more than a few days, get in touch.`;
-  }
-  if (payment?.status === "REFUNDED") return "The shop has cancelled it, and paid you back.";
-  if (payment?.failureCode === "charged_late") return CHARGED_LATE;
-  if (reason === "EXPIRED") return "It was not paid in time, so the goods went back on sale. Nothing was charged.";
-  return "Nothing was charged to your card. If you had paid another way, the shop pays you back itself.";
-}
-
-/** @param {Order} order @returns {[tone: string | null, state: string, advice: Child]} */
-function stateOfPaid(order) {
-  const { items, exchanges, fulfilledAt } = order;
-  if (exchanges && items.every(({ quantity, returned }) => returned === quantity))
-    return [null, "Exchanged", "A newer order has taken its place."];
-  if (fulfilledAt) return ["good", "Handed over", `Shipped or picked up ${time(fulfilledAt)}.`];
-  const left = items
-    .filter(({ unfulfilled }) => unfulfilled > 0)
-    .map(({ optionId, unfulfilled }) => ({ optionId, quantity: unfulfilled }));
-  const rest = items.some(({ fulfilled }) => fulfilled > 0) ? ` Still to come: ${describeLines(left)}.` : "";
-  return ["good", "Paid", `Thank you. Your order's code is ${codeOf(order)}.${rest}`];
-}
-
-/** @param {Order} order @returns {[tone: string | null, state: string, advice: Child]} */
-function stateOf(order) {
-  const { status, payment, holdExpiresAt } = order;
-  switch (status) {
-    case "PENDING":
-      return ["info", "Not confirmed yet", "We are checking the stock. You need not order again."];
-    case "APPROVED":
-      return ["warn", "Reserved", html`Pay within <${TimeLeft} until=${holdExpiresAt} />, or it goes back on sale.`];
-    case "PAYING":
-      return payment?.status === "ACTION_REQUIRED"
-        ? ["warn", "Confirm it", "Your bank wants you to confirm the payment."]
-        : [
-            "info",
-            "Checking the payment",
-            "We are finding out whether your card was charged. The goods stay reserved, and the result will show here.",
-          ];
-    case "PAID":
-      return stateOfPaid(order);
-    case "REJECTED":
-      return ["bad", "Not available", explainRejection(order, nameOf)];
-    case "CANCELED":
-      return [null, "Cancelled", describeCancelled(order)];
-  }
-}
+import { AtTheBank, Paying } from "./paying.js";
+import { backFromBank } from "./providers/payment.js";
+import { answered } from "./sending.js";
+import { inSight, useSight } from "./sight.js";
+import { describeLosses, keptLines, linesToCome, standingOf } from "./standing.js";
 
 /** `total` is only the goods. What was paid is the payment's amount. @param {{order: Order}} props */
 function Receipt({ order }) {
@@ -82,25 +33,41 @@ function Receipt({ order }) {
   `;
 }
 
+/** @param {Order} order */
+function isBackFromBank({ payment }) {
+  return backFromBank.value !== null && payment?.providerReference === backFromBank.value;
+}
+
+/** @param {Order} order */
+function putBack({ items }) {
+  for (const { optionId, quantity } of items) addUnits(optionId, quantity);
+  document.getElementById("basket")?.scrollIntoView({ block: "nearest" });
+}
+
 /** @param {{order: Order}} props */
 function OrderCard({ order }) {
-  const { orderId, status, payment, items, date } = order;
-  useOptions(items.map(({ optionId }) => optionId));
-  const intent = intents.use()[orderId];
-  const refusal = refusals.use()[orderId];
-  const [tone, state, advice] = stateOf(order);
-  const isPayable = status === "APPROVED";
-  const failure = isPayable && !intent && (refusal || (payment?.status === "FAILED" && explainFailure(payment)));
+  const { orderId, status, reason, payment, items, removedItems = [], date, cancelNote } = order;
+  useOptions([...items, ...removedItems]);
+  backFromBank.use();
+  const card = useSight(orderId);
+  const [tone, state, advice] = standingOf(order, isBackFromBank(order));
+  const kept = keptLines(order);
+  const isVoid = kept.length === 0 || status === "CANCELED" || status === "REJECTED";
   return html`
-    <article class="card" aria-label="Order ${codeOf(order)}">
-      <header><h3>${describeLines(items)}</h3><${Badge} tone=${tone}>${state}<//></header>
+    <article class="card order" ref=${card} aria-label="Order ${codeOf(order)}">
+      <header>
+        <h3 class=${isVoid ? "void" : ""}>${describeLines(isVoid ? items : kept)}</h3><${Badge} tone=${tone}>${state}<//>
+      </header>
       <div>
         <p>${advice}</p>
+        ${cancelNote && html`<p>“${cancelNote}”</p>`}
         <small>${time(order.placedAt)}${date && ` · for ${day(date)}`}</small>
       </div>
-      ${failure && html`<p class="note bad" role="alert">${failure}</p>`}
-      ${isPayable && html`<${Paying} order=${order} intent=${intent} />`}
-      ${payment?.status === "ACTION_REQUIRED" && html`<${Authenticating} order=${order} />`}
+      ${describeLosses(order).map((loss) => html`<p class="note warn">${loss}</p>`)}
+      ${linesToCome(order).length > 0 && html`<${CounterCode} order=${order} />`}
+      ${status === "APPROVED" && html`<${Paying} order=${order} />`}
+      ${payment?.status === "ACTION_REQUIRED" && html`<${AtTheBank} order=${order} />`}
+      ${reason === "EXPIRED" && !order.exchangeOf && html`<${Button} act=${() => putBack(order)}>Put it back in the basket<//>`}
       <${Receipt} order=${order} />
     </article>
   `;
@@ -117,11 +84,11 @@ function newest(listed, others) {
 export function Orders() {
   const { items, isOld, moreButton } = useGrowingList("/v1/orders", 10, "orders");
   const orders = newest(items ?? [], answered.use());
-  // A rejection can give the buyer's turn in a queue back.
-  const newestRejected = orders.find(({ status }) => status === "REJECTED")?.orderId;
   useEffect(() => {
-    if (newestRejected) refreshAll();
-  }, [newestRejected]);
+    const unfinished =
+      orders.find(isBackFromBank) ?? orders.find(({ status }) => ["APPROVED", "PAYING"].includes(status));
+    if (unfinished && !inSight.value) inSight.set(unfinished.orderId);
+  }, [items === undefined]);
   return html`
     <section class="column" aria-label="Your orders">
       <h2>Your orders</h2>

@@ -1,73 +1,33 @@
-// Paying for an order: a coupon, the amount that is due, the card, and 3-D Secure.
+// From a reserved order to a paid one. What differs between the providers is in providers/.
 
-import { isRefusal, withQuery } from "ordersaga-client";
-import { useState } from "preact/hooks";
+import { Refusal, withQuery } from "ordersaga-client";
+import { useRef } from "preact/hooks";
 import { call, path } from "../console/common/api.js";
 import * as money from "../console/common/money.js";
 import { Button, IncludedTax, Sums } from "../console/common/parts.js";
 import { useReading } from "../console/common/reading.js";
 import { html } from "../console/common/view.js";
-import { CardInput, FIRST_CARD, ThreeDSecureLink } from "./card.js";
-import { Remembered } from "./memory.js";
-import { attempt, intend, noteAnswer } from "./sending.js";
-
-/** By order. */
-const chosenCoupons = new Remembered("coupons", /** @type {Record<string, string>} */ ({}));
+import { useCouponInput } from "./coupon.js";
+import { accounts, wayToPay } from "./providers/index.js";
+import { sendPayment } from "./providers/payment.js";
+import { Refused, aboutOrder } from "./refusal.js";
+import { attempt, intents, noteAnswer, onAnswer } from "./sending.js";
+import { Notice, explainFailure, explainRefusal } from "./words.js";
 
 /** @param {Order} order */
 function urlOf({ orderId }) {
   return path`/v1/orders/${orderId}`;
 }
 
-/** @param {string} code @returns {Promise<string>} The coupon's id. */
-async function claim(code) {
-  try {
-    return (await call("POST", "/v1/coupons", { code })).couponId;
-  } catch (error) {
-    if (isRefusal(error, "already_issued")) return error.problem.couponId;
-    throw error;
-  }
-}
-
-/** @param {{order: Order, couponId: string, choose: (couponId: string) => void}} props */
-function CouponInput({ order, couponId, choose }) {
-  /** @type {Coupon[]} */
-  const coupons = useReading((reader) => reader.all("/v1/coupons"), [order.version], null).data ?? [];
-  const usable = coupons.filter((coupon) => coupon.status === "AVAILABLE" || coupon.couponId === couponId);
-  const [code, setCode] = useState("");
-
-  /** @param {SubmitEvent} event */
-  function apply(event) {
-    event.preventDefault();
-    attempt(order.orderId, async () => {
-      choose(await claim(code.trim()));
-      setCode("");
-    });
-  }
-  return html`
-    <form class="line" onSubmit=${apply}>
-      <input aria-label="Coupon code" placeholder="Coupon code" required value=${code}
-        onInput=${(/** @type {any} */ event) => setCode(event.target.value)} />
-      <button>Apply</button>
-    </form>
-    ${
-      usable.length > 0 &&
-      html`
-      <select aria-label="Your coupons" value=${couponId} onChange=${(/** @type {any} */ event) => choose(event.target.value)}>
-        <option value="">No coupon</option>
-        ${usable.map((coupon) => html`<option value=${coupon.couponId}>${money.describeDiscount(coupon.discount)}</option>`)}
-      </select>
-    `
-    }
-  `;
-}
-
-/** @param {import("../console/common/api.js").Reader} reader @param {Order} order @param {string} couponId @returns {Promise<Quote | null>} null if the coupon does not fit. */
+/**
+ * @param {import("../console/common/api.js").Reader} reader @param {Order} order @param {string} couponId
+ * @returns {Promise<{quote?: Quote, refusal?: string}>}
+ */
 async function readQuote(reader, order, couponId) {
   try {
-    return await reader.get(withQuery(`${urlOf(order)}/quote`, { couponId }));
+    return { quote: await reader.get(withQuery(`${urlOf(order)}/quote`, { couponId })) };
   } catch (error) {
-    if (isRefusal(error, "coupon_not_usable")) return null;
+    if (error instanceof Refusal && error.status === 409) return { refusal: explainRefusal(error) };
     throw error;
   }
 }
@@ -86,52 +46,100 @@ function chargeRows({ charges = [] }, quote) {
   return [...rows, [lowered.map(money.describeCharge).join(", "), money.format(rest)]];
 }
 
-/** @param {{order: Order, intent?: import("./sending.js").Intent}} props */
-export function Paying({ order, intent }) {
-  const couponId = chosenCoupons.use()[order.orderId] ?? "";
-  /** @param {string} id */
-  const setCouponId = (id) => chosenCoupons.set({ ...chosenCoupons.value, [order.orderId]: id });
-  const [paymentMethod, setPaymentMethod] = useState(FIRST_CARD);
-  const quote = useReading((reader) => readQuote(reader, order, couponId), [order.version, couponId], null).data;
-  if (intent) {
-    const text = intent.isLate ? "No answer has come yet. We keep asking, and you cannot be charged twice." : "Paying…";
-    return html`<p class="note info" role="status">${text}</p>`;
-  }
-
-  // With `expectedAmount`, the buyer is charged what the button says, or nothing.
-  const pay = () =>
-    intend(order.orderId, `${urlOf(order)}/payments`, {
-      paymentMethod,
-      couponId: couponId || null,
-      expectedAmount: quote?.due,
-    });
-  const cancel = () => attempt(order.orderId, async () => noteAnswer(await call("POST", `${urlOf(order)}/cancel`)));
-  const rows = quote && [
+/** @param {{order: Order, quote: Quote}} props */
+function Bill({ order, quote }) {
+  const rows = [
     ["Goods", money.format(quote.total)],
     !order.exchangeOf && quote.discount.amount > 0 && ["Coupon", money.format(money.times(quote.discount, -1))],
     ...chargeRows(order, quote),
     ...money.exchangeRows(order),
     ["To pay", money.format(quote.due)],
   ];
-  return html`
-    ${!order.exchangeOf && html`<${CouponInput} order=${order} couponId=${couponId} choose=${setCouponId} />`}
-    ${quote === null && html`<p class="note bad" role="alert">That coupon is used up, or not for this order.</p>`}
-    ${quote && html`<div><${Sums} rows=${rows} /><${IncludedTax} tax=${quote.tax} /></div>`}
-    ${quote?.due.amount !== 0 && html`<${CardInput} value=${paymentMethod} choose=${setPaymentMethod} />`}
+  return html`<div><${Sums} rows=${rows} /><${IncludedTax} tax=${quote.tax} /></div>`;
+}
+
+/**
+ * Why there is no Pay button. Empty if there is one.
+ * @param {Order} order @param {import("../console/common/reading.js").Reading<{quote?: Quote, refusal?: string}>} reading
+ */
+function obstacleTo(order, { data, fault }) {
+  if (data?.refusal) return data.refusal;
+  if (!data?.quote)
+    return fault ? "We cannot work out the amount right now, and keep trying." : "Working out the amount…";
+  if (data.quote.due.amount === 0) return "";
+  if (!accounts.value) return "Looking up the ways to pay…";
+  if (!wayToPay(order)) return "This order cannot be paid online. Please get in touch.";
+  return data.quote.chargeable ? "" : "This amount is too small or too large to be paid online.";
+}
+
+/** @param {{order: Order}} props */
+export function Paying({ order }) {
+  const { orderId, version, payment, exchangeOf } = order;
+  const about = aboutOrder(order);
+  const intent = intents.use()[orderId];
+  const known = accounts.use();
+  const coupon = useCouponInput(order);
+  const reading = useReading((reader) => readQuote(reader, order, coupon.couponId), [version, coupon.couponId], null);
+  const quote = reading.data?.quote;
+  const obstacle = obstacleTo(order, reading);
+  const submit = useRef(/** @type {import("./providers/index.js").FormProps["submit"]["current"]} */ (async () => {}));
+  // The form stays while a new quote is read, or the buyer would have to type the card again.
+  const lastDue = useRef(quote?.due);
+  lastDue.current = quote?.due ?? lastDue.current;
+  const Form = lastDue.current?.amount ? wayToPay(order)?.Form : null;
+
+  /** With `expectedAmount`, the buyer is charged what the button says, or nothing. @param {Money} expectedAmount */
+  async function pay(expectedAmount) {
+    if (coupon.typed) {
+      await coupon.apply();
+      throw new Notice("We have added the code that you typed. Nothing was charged yet: check the amount, and pay.");
+    }
+    const terms = { couponId: coupon.couponId || null, expectedAmount };
+    if (expectedAmount.amount === 0) sendPayment(order, terms);
+    else await submit.current(terms);
+  }
+  const cancel = () => attempt(about, async () => noteAnswer(await call("POST", `${urlOf(order)}/cancel`)));
+  const actions = html`
+    <${Refused} about=${about} otherwise=${payment?.status === "FAILED" && explainFailure(payment)} />
+    ${obstacle && html`<p class="note warn" role="status">${obstacle}</p>`}
     <div class="buttons">
       <${Button} act=${cancel}>Cancel the order<//>
-      ${quote && html`<${Button} look="primary" act=${pay}>Pay ${money.format(quote.due)}<//>`}
+      ${quote && !obstacle && html`<${Button} look="primary" act=${() => attempt(about, () => pay(quote.due))}>Pay ${money.format(quote.due)}<//>`}
+    </div>
+  `;
+  const progress = intent?.isLate
+    ? "No answer has come yet. We keep asking, and you cannot be charged twice."
+    : "Paying…";
+  return html`
+    <div class="column" inert=${Boolean(intent)}>
+      ${!exchangeOf && coupon.input}
+      ${quote && html`<${Bill} order=${order} quote=${quote} />`}
+      ${Form && html`<${Form} order=${order} due=${lastDue.current} accounts=${known} submit=${submit} />`}
+    </div>
+    <div class="column actions">${intent ? html`<p class="note info" role="status">${progress}</p>` : actions}</div>
+  `;
+}
+
+/** Until the bank's step is completed or given up, the order can neither be paid otherwise nor cancelled. @param {{order: Order}} props */
+export function AtTheBank({ order }) {
+  const about = aboutOrder(order);
+  const known = accounts.use();
+  const ToBank = wayToPay(order)?.ToBank;
+  async function giveUp() {
+    const answer = await call("DELETE", `${urlOf(order)}/payment`).catch(() => {
+      throw new Notice("We could not call this payment off. Try again in a moment.");
+    });
+    noteAnswer(answer);
+  }
+  return html`
+    <${Refused} about=${about} />
+    <div class="buttons">
+      <${Button} act=${() => attempt(about, giveUp)}>Use another card<//>
+      ${ToBank && html`<${ToBank} order=${order} accounts=${known} />`}
     </div>
   `;
 }
 
-/** Until 3-D Secure is completed or given up, the order can neither take another card nor be cancelled. @param {{order: Order}} props */
-export function Authenticating({ order }) {
-  const giveUp = () => attempt(order.orderId, async () => noteAnswer(await call("DELETE", `${urlOf(order)}/payment`)));
-  return html`
-    <div class="buttons">
-      <${Button} act=${giveUp}>Use another card<//>
-      <${ThreeDSecureLink} clientSecret=${order.payment?.clientSecret} />
-    </div>
-  `;
-}
+onAnswer(({ order }) => {
+  if (order.payment?.status === "ACTION_REQUIRED" && accounts.value) wayToPay(order)?.goToBank?.(order, accounts.value);
+});

@@ -4,34 +4,38 @@
 // unchanged, until an answer says what happened. So neither a double click, a lost answer nor a reload can do it twice.
 
 import { NoResult, isRefusal, newKey, retry } from "ordersaga-client";
-import { call } from "../console/common/api.js";
+import { call, path } from "../console/common/api.js";
 import { refreshAll } from "../console/common/reading.js";
-import { Store } from "../console/common/view.js";
+import { Store, sleep } from "../console/common/view.js";
 import { Remembered, without } from "./memory.js";
-import { explainRefusal } from "./words.js";
+import { forgetRefusal, noteRefusal } from "./refusal.js";
+import { inSight } from "./sight.js";
 
-/** @typedef {{url: string, body: object, key: string, isLate?: boolean}} Intent */
+/** @typedef {{url: string, body: object, about: string}} Wish `about` is where a refusal is shown: see refusal.js. */
+/** @typedef {Wish & {key: string, isLate?: boolean}} Intent */
 
 /** The subject of the one order that is being placed. A payment's subject is its order's id. */
 export const CHECKOUT = "checkout";
+const WAIT = { Prefer: "wait=5" };
+const PENDING_PAUSE_MS = 500;
 
 /** By subject. */
 export const intents = new Remembered("intents", /** @type {Record<string, Intent>} */ ({}));
-/** Why the last thing that the buyer tried was not done, by subject. */
-export const refusals = new Remembered("refusals", /** @type {Record<string, string>} */ ({}));
 /** The orders as answers have shown them, by id. A list that was read a moment earlier may be older. */
 export const answered = new Store(/** @type {Record<string, Order>} */ ({}));
 
 /** @param {Order} order */
 export function noteAnswer(order) {
+  if (order.version === answered.value[order.orderId]?.version) return;
   answered.set({ ...answered.value, [order.orderId]: order });
+  inSight.set(order.orderId);
 }
 
-/** @param {string} subject @param {string} url @param {Intent["body"]} body */
-export function intend(subject, url, body) {
+/** @param {string} subject @param {Wish} wish */
+export function intend(subject, wish) {
   if (subject in intents.value) return;
-  refusals.set(without(refusals.value, subject));
-  intents.set({ ...intents.value, [subject]: { url, body, key: newKey() } });
+  forgetRefusal();
+  intents.set({ ...intents.value, [subject]: { ...wish, key: newKey() } });
   keepSending(subject);
 }
 
@@ -43,31 +47,42 @@ export function resumeSending() {
 /** @param {string} subject */
 async function keepSending(subject) {
   const intent = intents.value[subject];
-  const headers = { "Idempotency-Key": intent.key, Prefer: "wait=5" };
+  const { url, body, key, about } = intent;
   const onRetry = () => intents.set({ ...intents.value, [subject]: { ...intent, isLate: true } });
+  const retrying = { patienceMs: Infinity, onRetry };
   try {
-    const order = await retry(() => call("POST", intent.url, intent.body, { headers }), {
-      patienceMs: Infinity,
-      onRetry,
-    });
+    let order = await retry(() => call("POST", url, body, { headers: { ...WAIT, "Idempotency-Key": key } }), retrying);
+    const orderUrl = path`/v1/orders/${order.orderId}`;
     noteAnswer(order);
-    dispatchEvent(new CustomEvent("accepted", { detail: { subject, order } }));
+    while (order.status === "PENDING") {
+      await sleep(PENDING_PAUSE_MS);
+      order = await retry(() => call("GET", orderUrl, undefined, { headers: WAIT }), retrying);
+      noteAnswer(order);
+    }
+    dispatchEvent(new CustomEvent("answered", { detail: { subject, about, order } }));
   } catch (error) {
     // It stays written down, for when the buyer has signed in again.
     if (error instanceof NoResult || isRefusal(error, "unauthorized")) return;
-    refusals.set({ ...refusals.value, [subject]: explainRefusal(error) });
+    noteRefusal(about, error);
   }
   intents.set(without(intents.value, subject));
   refreshAll();
 }
 
-/** For a request that needs no key, because a repeat does no harm. @param {string} subject @param {() => Promise<void>} request */
-export async function attempt(subject, request) {
-  refusals.set(without(refusals.value, subject));
+/** @typedef {{subject: string, about: string, order: Order}} Answer */
+
+/** Hears how each intent has ended, also one from before a reload. @param {(answer: Answer) => void} listener */
+export function onAnswer(listener) {
+  addEventListener("answered", (event) => listener(/** @type {CustomEvent} */ (event).detail));
+}
+
+/** For what needs no key, because a repeat does no harm. @param {string} about @param {() => Promise<unknown>} request */
+export async function attempt(about, request) {
+  forgetRefusal();
   try {
     await request();
   } catch (error) {
-    refusals.set({ ...refusals.value, [subject]: explainRefusal(error) });
+    noteRefusal(about, error);
   }
   refreshAll();
 }

@@ -2,6 +2,9 @@
 
 import { Refusal, isInDoubt } from "ordersaga-client";
 
+/** An error whose message is meant for the buyer. */
+export class Notice extends Error {}
+
 /** @type {Record<string, string>} */
 const REFUSALS = {
   access_code_needed: "This needs an access code. Check yours, and try again.",
@@ -9,36 +12,44 @@ const REFUSALS = {
     "You are already in this queue for something else. Order that or leave the queue, and then try again.",
   amount_changed: "The amount has changed, and nothing was charged. Check it, and pay again.",
   amount_not_chargeable: "This amount cannot be charged to a card. Try without the coupon.",
-  charges_not_set: "We are still working out shipping and tax. Try again in a moment.",
-  coupon_not_usable: "That coupon does not work on this order, and nothing was charged.",
+  charges_not_set: "We had yet to work out shipping and tax, and nothing was charged. Try again in a moment.",
+  coupon_not_usable: "That coupon is used up, or not for this order. Choose another, or none.",
   coupons_exhausted: "All of those coupons have been given out.",
   date_not_in_sale: "This sale is for another day.",
   forbidden: "Only the shop can do that. Please get in touch.",
+  halted: "The shop was closed for repairs, and nothing was done. Try again later.",
   not_admitted: "It is not your turn, or no longer. Join the queue.",
   not_found: "We do not know that. Check what you typed.",
   order_not_payable: "This order can no longer be paid, and nothing was charged.",
-  payment_in_progress: "A payment of this order is under way. Wait for its result.",
+  payment_in_progress: "Another payment of this order was under way, so nothing was done.",
+  payment_key_used: "That payment cannot be used any more. Pay again.",
   payments_not_configured: "This shop does not take cards.",
   policy_not_active: "That code is not valid at this time.",
-  provider_refused_request: "Cards cannot be charged right now. Nothing was charged. Try again shortly.",
-  provider_unavailable: "Cards cannot be charged right now. Nothing was charged. Try again shortly.",
+  provider_refused_request: "We could not reach the payment provider. Nothing was charged. Try again shortly.",
+  provider_unavailable: "We could not reach the payment provider. Nothing was charged. Try again shortly.",
   purchase_limit: "That is more than one customer may have, counting your earlier orders.",
-  sale_not_open: "This is not on sale right now.",
+  sale_not_open: "The sale was not open, so nothing was ordered.",
   too_many_attempts: "Too many payments of this order have failed. Cancel it, and order again.",
   too_many_guesses: "Too many wrong codes. Try again in a quarter of an hour.",
+  waiting_list_full: "The waiting list is full. You keep your place while this page is open.",
   // The order itself says so, for as long as it is true.
   payment_declined: "",
 };
 
 /** @param {unknown} error */
 export function explainRefusal(error) {
-  if (isInDoubt(error)) return "The shop does not answer. Try again in a moment.";
+  if (error instanceof Notice) return error.message;
+  if (isInDoubt(error)) return "The shop did not answer. Try again in a moment.";
   return (error instanceof Refusal ? REFUSALS[error.code] : undefined) ?? "That did not work. Check it, and try again.";
 }
 
 /** @type {Record<string, string>} */
 const FAILURES = {
   card_declined: "Your card was declined.",
+  reject_card_company: "Your card was declined.",
+  method_not_supported: "We do not take that way of paying.",
+  provider_refused_request: "We could not reach the payment provider.",
+  provider_unavailable: "We could not reach the payment provider.",
   payment_intent_authentication_failure: "Your bank did not confirm the payment.",
 };
 

@@ -49,6 +49,8 @@ pub struct View {
     pub position: Option<i64>,
     /// What was asked for. Once ADMITTED, what may be ordered, which can be a part of that.
     pub items: Vec<Item>,
+    /// What the buyer joined for, also if the turn is for less.
+    pub asked_for: Vec<Item>,
     /// Of the first item.
     pub option_id: OptionId,
     /// Of the first item.
@@ -122,6 +124,7 @@ impl Sale {
             waiting_for: None,
             position: None,
             items: items.to_vec(),
+            asked_for: items.to_vec(),
             option_id: items[0].option_id.clone(),
             quantity: items[0].quantity,
             notify: false,
@@ -195,6 +198,6 @@ impl Sale {
                 self.waiting_view(&place.items, self.tally.position_of(place, fronts), now)
             }
         };
-        Some(View { notify: place.notify, ..view })
+        Some(View { notify: place.notify, asked_for: place.items.clone(), ..view })
     }
 }
