@@ -213,11 +213,36 @@ fn named_volumes_are_mounted_where_the_servers_write() {
 }
 
 #[test]
-fn the_image_does_not_run_as_root() {
-    let last_stage = DOCKERFILE.rsplit("\nFROM ").next().unwrap();
-    let user = last_stage.lines().filter_map(|line| line.strip_prefix("USER ")).next_back().expect("a USER line");
-    assert_ne!(user.parse::<u32>().unwrap(), 0);
+fn neither_image_runs_as_root() {
+    for target in ["service", "stack"] {
+        let user = stage(target).lines().filter_map(|line| line.strip_prefix("USER ")).next_back();
+        assert_ne!(user.expect("a USER line").parse::<u32>().unwrap(), 0, "{target}");
+    }
     assert!(ours().values().all(|service| service["user"].is_null()));
+}
+
+/// What follows `FROM`, up to the next stage.
+fn stage(name: &str) -> &'static str {
+    let is_named = |stage: &&str| stage.lines().next().unwrap().ends_with(&format!(" AS {name}"));
+    DOCKERFILE.split("\nFROM ").find(is_named).unwrap_or_else(|| panic!("no stage {name}"))
+}
+
+#[test]
+fn the_default_target_is_the_service_without_the_servers() {
+    assert!(DOCKERFILE.ends_with(stage("service")));
+    assert!(stage("service").starts_with("base ") && stage("base").starts_with("debian:"));
+}
+
+#[test]
+fn the_stack_image_gives_up_only_settings_and_flags_that_it_has() {
+    let (settings, help) = (settings_of(&["up"]), help_of(&["up"]));
+    let words = DOCKERFILE.split([' ', '\n', '=', '"']);
+    for variable in words.filter(|word| word.starts_with("ORDERSAGA_")) {
+        assert!(settings.contains(variable), "{variable}");
+    }
+    for flag in ["--check", "--download-only"] {
+        assert!(DOCKERFILE.contains(flag) && help.contains(flag), "{flag}");
+    }
 }
 
 #[test]
@@ -236,6 +261,7 @@ fn no_secret_has_a_default() {
             }
         }
     }
+    assert!(!DOCKERFILE.contains("SECRET"));
     assert!(include_str!("../../.gitignore").lines().any(|line| line == "/.env"));
     assert!(include_str!("../../.dockerignore").lines().any(|line| line == ".env"));
 }

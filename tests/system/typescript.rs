@@ -9,8 +9,16 @@ use crate::{
     harness::{Load, TIMEOUT, World, python::ROOT, token},
 };
 
+async fn require_node() {
+    let output = Command::new("node").arg("--version").output().await.expect("Node is installed");
+    let version = String::from_utf8(output.stdout).unwrap();
+    let major: u32 = version.trim_start_matches('v').split('.').next().unwrap().parse().unwrap();
+    assert!(major >= 20, "the client needs Node 20 or later, and this is {version}");
+}
+
 /// What the script has printed. It keeps the environment, which may tell npm where its registry is.
 async fn run(script: &str, folder: &Path, settings: &[(&str, String)]) -> String {
+    require_node().await;
     let mut shell = Command::new("sh");
     shell.args(["-euc", script]).current_dir(folder).envs(settings.iter().cloned()).kill_on_drop(true);
     let output = timeout(3 * TIMEOUT, shell.output()).await.expect("the script ends").unwrap();

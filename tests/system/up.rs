@@ -1,17 +1,20 @@
 //! `ordersaga up` as a new user meets it: the real command, with servers of its own.
 
 use std::fs::{self, File};
-use std::net::TcpListener;
+use std::net::{TcpListener, TcpStream};
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::unistd::Pid;
+use rdkafka::ClientConfig;
+use rdkafka::consumer::{BaseConsumer, Consumer};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::harness::{Load, client, until, until_some};
+use crate::harness::{Load, SECRET, TIMEOUT, client, until, until_some};
+use crate::stack_image::order_pay_cancel_and_read_the_events;
 
 #[tokio::test]
 async fn the_printed_commands_work_and_the_data_outlives_every_kind_of_stop() {
@@ -29,6 +32,7 @@ async fn the_printed_commands_work_and_the_data_outlives_every_kind_of_stop() {
         ("TOSS_API_BASE", "not a URL"),
     ]));
     let welcome = first.welcome().await;
+    assert_eq!(site.ports_open_beyond_localhost(), [0_u16; 0]);
     let links: Vec<_> = welcome.lines().filter_map(|line| line.trim().split_once("#token=")).collect();
     for (index, path) in ["/v1/console/inventory/healthz", "/v1/console/inventory/v1/options"].into_iter().enumerate() {
         let (page, token) = links[index];
@@ -85,17 +89,65 @@ async fn the_printed_commands_work_and_the_data_outlives_every_kind_of_stop() {
 }
 
 #[tokio::test]
-async fn a_child_that_dies_takes_the_stack_down_and_is_named() {
+async fn an_exposed_stack_sells_once_its_check_passes_and_a_child_that_dies_takes_it_down() {
     let _share = Load::Broker.wait_for_share().await;
     let site = Site::new();
-    let mut up = site.start(&mut site.up());
-    up.welcome().await;
+    stdout_of(site.up().arg("--download-only"));
+    let address_file = site.temp.path().join("kafka-address");
+    fs::write(&address_file, "").unwrap();
+    let mut up = site.start(site.exposed().arg("--kafka-address-file").arg(&address_file));
+    until("it asks for the address", async || up.output().contains("Waiting for Kafka's address")).await;
+    assert!(site.check().await.unwrap_err().contains("no stack has finished starting"));
+    let brokers = format!("localhost:{}", site.kafka_port);
+    fs::write(&address_file, format!("{brokers}\n")).unwrap();
+    let welcome = up.welcome().await;
+    assert!(welcome.contains(&brokers) && !welcome.contains(SECRET), "{welcome}");
+    until("the check passes", async || site.check().await.is_ok()).await;
+
+    order_pay_cancel_and_read_the_events(&format!("127.0.0.1:{}", site.order_port), &brokers).await;
+    assert_eq!(advertised_by(&format!("127.0.0.1:{}", site.kafka_port)), brokers);
+    if cfg!(target_os = "linux") {
+        let all_but_postgres = [site.order_port, site.inventory_port, site.sandbox_port, site.kafka_port];
+        assert_eq!(site.ports_open_beyond_localhost(), all_but_postgres);
+    }
+
     let children = up.descendants();
     let inventory = children.iter().find(|child| child.command.ends_with("ordersaga inventory")).unwrap();
     kill(Pid::from_raw(inventory.pid), Signal::SIGKILL).unwrap();
     let message = up.failure().await;
     assert!(message.contains("`ordersaga inventory` stopped") && message.contains("inventory.log"), "{message}");
     assert_eq!(alive(&children), []);
+    assert!(site.check().await.unwrap_err().contains("the order service is not ready"));
+}
+
+#[tokio::test]
+async fn the_check_fails_while_a_service_that_takes_requests_is_without_kafka() {
+    let site = Site::new();
+    let health = json!({"status": "degraded", "problems": ["The consumer is out of its group."]});
+    let service = axum::Router::new().route("/readyz", axum::routing::get(async move || axum::Json(health)));
+    let listener = tokio::net::TcpListener::bind(("127.0.0.1", site.order_port)).await.unwrap();
+    tokio::spawn(axum::serve(listener, service).into_future());
+    fs::create_dir(site.data()).unwrap();
+    fs::write(site.data().join("started"), "").unwrap();
+    assert!(site.check().await.unwrap_err().contains("out of its group"));
+
+    // Even a start that fails at once deletes the mark of the one before it.
+    site.start(site.up().args(["--kafka-port", &site.order_port.to_string()])).failure().await;
+    assert!(site.check().await.unwrap_err().contains("no stack has finished starting"));
+}
+
+#[tokio::test]
+async fn an_exposed_stack_needs_a_strong_secret_an_address_and_local_servers() {
+    let site = Site::new();
+    let refusal = async |command: &mut Command| site.start(command).failure().await;
+    assert!(refusal(site.exposed().env_remove("JWT_SECRET")).await.contains("set JWT_SECRET"));
+    for weak in ["", "short"] {
+        assert!(refusal(site.exposed().env("JWT_SECRET", weak)).await.contains("at least 32 bytes"));
+    }
+    let file = site.temp.path().join("kafka-address");
+    fs::write(&file, "PLAINTEXT://localhost:9092").unwrap();
+    assert!(refusal(site.exposed().arg("--kafka-address-file").arg(file)).await.contains("such as localhost:9092"));
+    assert!(refusal(site.exposed().arg("--containers")).await.contains("not in containers"));
 }
 
 #[tokio::test]
@@ -176,6 +228,25 @@ impl Site {
             ("ORDERSAGA_KAFKA_PORT", self.kafka_port.to_string()),
         ]);
         command
+    }
+
+    fn exposed(&self) -> Command {
+        let mut command = self.up();
+        command.arg("--expose").env("JWT_SECRET", SECRET).env_remove("ORDERSAGA_CONTAINERS");
+        command
+    }
+
+    /// The error is what `up --check` has printed.
+    async fn check(&self) -> Result<(), String> {
+        let output = tokio::process::Command::from(self.up()).arg("--check").output().await.unwrap();
+        if output.status.success() { Ok(()) } else { Err(String::from_utf8(output.stderr).unwrap()) }
+    }
+
+    /// On Linux all of 127.0.0.0/8 is this machine, but only a listener on every interface answers at 127.0.0.2.
+    fn ports_open_beyond_localhost(&self) -> Vec<u16> {
+        let ports = [self.order_port, self.inventory_port, self.sandbox_port, self.postgres_port, self.kafka_port];
+        let is_open = |port: &u16| cfg!(target_os = "linux") && TcpStream::connect(("127.0.0.2", *port)).is_ok();
+        ports.into_iter().filter(is_open).collect()
     }
 
     fn up_without_docker(&self) -> Command {
@@ -278,6 +349,12 @@ fn paste(welcome: &str) -> [Value; 4] {
     let printed = stdout_of(Command::new("sh").args(["-ec", &script]).env("no_proxy", "127.0.0.1"));
     let answers: Vec<Value> = printed.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
     answers.try_into().unwrap_or_else(|_| panic!("not four answers:\n{printed}"))
+}
+
+fn advertised_by(broker: &str) -> String {
+    let consumer: BaseConsumer = ClientConfig::new().set("bootstrap.servers", broker).create().unwrap();
+    let metadata = consumer.fetch_metadata(None, TIMEOUT).unwrap();
+    format!("{}:{}", metadata.brokers()[0].host(), metadata.brokers()[0].port())
 }
 
 fn stdout_of(command: &mut Command) -> String {

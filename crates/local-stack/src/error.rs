@@ -40,6 +40,12 @@ pub enum Error {
     #[error("a standby needs the PostgreSQL server to be installed, and not in a container")]
     StandbyInContainer,
 
+    #[error("--expose needs PostgreSQL and Kafka to run as local processes, and not in containers")]
+    OutsideListenerInContainer,
+
+    #[error("expected a host name or an IPv4 address with a port, such as localhost:9092")]
+    NotAnAddress,
+
     #[error("{0} is not running")]
     NotRunning(&'static str),
 

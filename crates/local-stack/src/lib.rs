@@ -1,8 +1,8 @@
 //! PostgreSQL and Apache Kafka on this machine, for `ordersaga up` and for the tests.
 //!
-//! Both servers listen on loopback only and keep their data between starts. They run as child processes or as
-//! containers, and neither outlive this process. Nothing here belongs to the caller's tokio runtime,
-//! so [`Servers`] may be started on one runtime and used from others.
+//! Both servers listen on loopback only, unless Kafka is given an [`OutsideListener`], and keep their data between
+//! starts. They run as child processes or as containers, and neither outlive this process. Nothing here belongs to
+//! the caller's tokio runtime, so [`Servers`] may be started on one runtime and used from others.
 
 mod container;
 mod error;
@@ -20,7 +20,7 @@ mod wait;
 
 pub use error::Error;
 pub use folder::DataFolder;
-pub use kafka::{Custom, Kafka};
+pub use kafka::{Address, Custom, Kafka, OutsideListener};
 pub use nix::sys::signal::Signal;
 pub use ports::{free_port, require_free_port};
 pub use postgres::Postgres;

@@ -58,7 +58,7 @@ fn find_java() -> Result<PathBuf, String> {
         .ok_or_else(|| format!("Java {OLDEST_JAVA} or later (apt: default-jre-headless; brew: openjdk)"))
 }
 
-fn find_maven() -> Result<PathBuf, String> {
+pub(crate) fn find_maven() -> Result<PathBuf, String> {
     path_folders()
         .map(|bin| bin.join("mvn"))
         .find(|maven| maven.is_file())

@@ -23,7 +23,7 @@ fn install() -> PathBuf {
     if !fs::read_to_string(&installed).is_ok_and(|text| text == PACKAGES) {
         let mut create = Command::new("micromamba");
         create.args(["create", "--yes", "--channel", "conda-forge", "--prefix"]).arg(&folder).args(PACKAGES.split(' '));
-        let output = create.output().expect("micromamba is installed");
+        let output = create.output().expect("micromamba is on the PATH: see docs/running.md#tests");
         assert!(output.status.success(), "{create:?}: {}", String::from_utf8_lossy(&output.stderr));
         fs::write(installed, PACKAGES).unwrap();
     }

@@ -61,6 +61,7 @@ pub use self::{
     shared::unique,
     shop::{id, items, merged, verdict},
     stuck::Obstacle,
+    topics::Topics,
     toss::TOSS_KEY,
     world::World,
 };

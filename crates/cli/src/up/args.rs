@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use anyhow::bail;
 use clap::builder::{BoolishValueParser, RangedI64ValueParser};
 
+use super::exposure::Exposure;
+use super::progress::Progress;
 use crate::data_folder::data_dir_or_default;
 
 #[derive(Debug, clap::Args)]
@@ -16,15 +18,15 @@ pub struct Args {
     #[arg(long, env = "ORDERSAGA_CONTAINERS", value_parser = BoolishValueParser::new())]
     containers: bool,
 
-    /// Loopback port of the order service
+    /// Port of the order service
     #[arg(long, env = "ORDERSAGA_ORDER_PORT", value_name = "PORT", value_parser = port(), default_value_t = 8080)]
     pub(super) order_port: u16,
 
-    /// Loopback port of the inventory service
+    /// Port of the inventory service
     #[arg(long, env = "ORDERSAGA_INVENTORY_PORT", value_name = "PORT", value_parser = port(), default_value_t = 8081)]
     pub(super) inventory_port: u16,
 
-    /// Loopback port of the payment sandbox
+    /// Port of the payment sandbox
     #[arg(long, env = "ORDERSAGA_SANDBOX_PORT", value_name = "PORT", value_parser = port(), default_value_t = 8082)]
     pub(super) sandbox_port: u16,
 
@@ -33,18 +35,37 @@ pub struct Args {
     #[arg(long, env = "ORDERSAGA_POSTGRES_PORT", value_name = "PORT", value_parser = port(), default_value_t = 15432)]
     pub(super) postgres_port: u16,
 
-    /// Loopback port of Kafka
+    /// Port of Kafka
     #[arg(long, env = "ORDERSAGA_KAFKA_PORT", value_name = "PORT", value_parser = port(), default_value_t = 19092)]
     kafka_port: u16,
+
+    /// Start nothing: exit with 0 if the stack in the data folder runs and would settle an order, and else with 1
+    #[arg(long)]
+    pub(super) check: bool,
+
+    /// Start nothing: download Kafka, so that a later start needs neither Maven nor the network
+    #[arg(long, conflicts_with = "check")]
+    pub(super) download_only: bool,
+
+    #[command(flatten)]
+    pub(super) exposure: Exposure,
 }
 
 impl Args {
-    pub(super) fn server_options(&self) -> anyhow::Result<local_stack::Options> {
+    pub(super) fn data_dir(&self) -> anyhow::Result<PathBuf> {
+        data_dir_or_default(self.data_dir.as_deref())
+    }
+
+    pub(super) async fn server_options(&self, progress: &Progress) -> anyhow::Result<local_stack::Options> {
+        let kafka_outside = self.exposure.kafka_listener(self.kafka_port, progress).await?;
+        // The services need a listener that advertises an address on this side, so they get one on any free port.
+        let kafka_port = if kafka_outside.is_some() { None } else { Some(self.kafka_port) };
         Ok(local_stack::Options {
-            data_dir: data_dir_or_default(self.data_dir.as_deref())?,
+            data_dir: self.data_dir()?,
             containers: self.containers,
             postgres_port: Some(self.postgres_port),
-            kafka_port: Some(self.kafka_port),
+            kafka_port,
+            kafka_outside,
         })
     }
 

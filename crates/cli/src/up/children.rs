@@ -93,7 +93,7 @@ struct Running {
 pub(super) struct Children(Vec<Running>);
 
 impl Children {
-    pub(super) fn spawn(&mut self, plan: Plan, folder: &DataFolder) -> anyhow::Result<()> {
+    pub(super) fn spawn(&mut self, plan: Plan, listen_ip: &str, folder: &DataFolder) -> anyhow::Result<()> {
         let mut command = Command::new(std::env::current_exe().context("cannot find this program's own file")?);
         for (variable, _) in std::env::vars_os() {
             // sqlx reads PGSSLMODE, PGOPTIONS and the like, as psql does.
@@ -101,7 +101,7 @@ impl Children {
                 command.env_remove(variable);
             }
         }
-        command.arg(plan.command).envs(plan.settings).env("LISTEN_ADDR", format!("127.0.0.1:{}", plan.port));
+        command.arg(plan.command).envs(plan.settings).env("LISTEN_ADDR", format!("{listen_ip}:{}", plan.port));
         let name = format!("`ordersaga {}`", plan.command);
         let process = Child::spawn(&name, command, &folder.log(plan.command))?;
         self.0.push(Running { name, port: plan.port, process });

@@ -5,14 +5,16 @@
 
 mod args;
 mod children;
+mod exposure;
 mod progress;
+mod readiness;
 mod welcome;
 
 use std::io::Write;
 use std::time::Duration;
 
 use anyhow::Context;
-use local_stack::{DataFolder, Servers, require_free_port};
+use local_stack::{DataFolder, Kafka, Servers, require_free_port};
 use tokio::signal::unix::{Signal, SignalKind, signal};
 
 pub use self::args::Args;
@@ -30,6 +32,14 @@ struct Stack {
 }
 
 pub async fn run(args: Args) -> anyhow::Result<()> {
+    if args.check {
+        return readiness::check(&args).await;
+    }
+    if args.download_only {
+        let folder = DataFolder::lock(&args.data_dir()?).await?;
+        let progress = Progress::new();
+        return Ok(Kafka::download(&folder, |step| progress.say(step)).await?);
+    }
     let mut stop = StopSignals::listen().context("cannot listen for signals")?;
     let progress = Progress::new();
     let mut stack = Stack::default();
@@ -48,15 +58,21 @@ pub async fn run(args: Args) -> anyhow::Result<()> {
 impl Stack {
     /// Starts everything and watches it. Returns only if something fails.
     async fn run(&mut self, args: &Args, progress: &Progress) -> anyhow::Result<()> {
-        let options = args.server_options()?;
         // The lock comes before the ports, so that a second `up` is told the real reason why they are busy.
-        let folder = DataFolder::lock(&options.data_dir).await?;
+        let folder = DataFolder::lock(&args.data_dir()?).await?;
+        readiness::mark_starting(&folder)?;
         args.require_distinct_ports()?;
         for (name, port, flag) in args.service_ports() {
             require_free_port(name, port, flag).await?;
         }
-        let secret = data_folder::read_or_create_secret(&folder)?;
+        let secret = match args.exposure.given_secret()? {
+            Some(secret) => secret,
+            None => data_folder::read_or_create_secret(&folder)?,
+        };
+        // Signed now, so that a secret that is too short is refused before anything starts.
+        let token = platform::auth::sign(&secret, "ordersaga-up", &["admin"], samples::TOKEN_LIFETIME)?;
 
+        let options = args.server_options(progress).await?;
         let servers = Servers::start_in(folder.clone(), &options, |step| progress.say(step)).await?;
         let servers = &*self.servers.insert(servers);
 
@@ -65,17 +81,21 @@ impl Stack {
         let mut order =
             Plan::service("order", args.order_port, servers, &secret).await?.with_pages(args.inventory_port);
         for plan in [Plan::sandbox_for(&mut order, args.sandbox_port, &folder)?, inventory, order] {
-            self.children.spawn(plan, &folder)?;
+            self.children.spawn(plan, args.exposure.listen_ip(), &folder)?;
         }
         let client = local_client()?;
         self.children.wait_until_ready(&client).await?;
-        let token = platform::auth::sign(&secret, "ordersaga-up", &["admin"], samples::TOKEN_LIFETIME)?;
         let order_url = local_url(args.order_port).parse()?;
         let inventory_url = local_url(args.inventory_port).parse()?;
         samples::add_missing(&Api::new(client, vec![order_url], vec![inventory_url], token.into())).await?;
+        readiness::mark_started(&folder)?;
 
         progress.hide_spinner();
-        let welcome = welcome::text(args, &folder, &servers.kafka.brokers(), &secret)?;
+        let brokers = match &options.kafka_outside {
+            Some(outside) => outside.advertised.as_str().to_owned(),
+            None => servers.kafka.brokers(),
+        };
+        let welcome = welcome::text(args, &folder, &brokers, &secret)?;
         // A reader that has gone away, as in `ordersaga up | head`, is no reason to stop.
         let _ = std::io::stdout().write_all(welcome.as_bytes());
 

@@ -21,8 +21,10 @@ pub(super) fn text(args: &Args, folder: &DataFolder, brokers: &str, secret: &Sec
     let logs = folder.logs();
     let logs = logs.display();
     let options = samples::ids();
-    let data_flag = if args.data_dir.is_some() { format!(" --data-dir '{data}'") } else { String::new() };
-    let caution = if std::env::var_os("JWT_SECRET").is_some() {
+    let has_own_secret = !args.exposure.expose;
+    let data_flag =
+        if has_own_secret && args.data_dir.is_some() { format!(" --data-dir '{data}'") } else { String::new() };
+    let caution = if has_own_secret && std::env::var_os("JWT_SECRET").is_some() {
         "JWT_SECRET is set, but this stack has a secret of its own. Unset it before `ordersaga token`.\n"
     } else {
         ""

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use nix::sys::signal::Signal;
 
 use super::settings::Settings;
-use super::{CLUSTER_ID, Custom, NAME, jars};
+use super::{CLUSTER_ID, Custom, NAME, OutsideListener, jars};
 use crate::error::{Error, IoContext};
 use crate::folder::{DataFolder, create_private_dir, remove_dir_if_present};
 use crate::ports::free_port;
@@ -49,6 +49,7 @@ impl Installation {
         programs: &Programs,
         folder: &DataFolder,
         port: u16,
+        outside: Option<&OutsideListener>,
         custom: Custom<'_>,
         progress: Progress<'_>,
     ) -> Result<Self, Error> {
@@ -56,8 +57,8 @@ impl Installation {
         let home = folder.path().join("kafka");
         create_private_dir(&home)?;
         let controller_port = free_port().doing("find a free port")?;
-        let settings =
-            Settings { listen: &format!("127.0.0.1:{port}"), client_port: port, controller_port, data_path: DATA };
+        let listen = &format!("127.0.0.1:{port}");
+        let settings = Settings { listen, client_port: port, controller_port, outside, data_path: DATA };
         fs::write(home.join(PROPERTIES), settings.as_properties() + custom.properties).at("write in", &home)?;
         Ok(Self {
             java: programs.java.clone(),

@@ -2,17 +2,19 @@
 
 mod jars;
 mod local;
+mod outside;
 mod probe;
 mod settings;
 
 pub(crate) use self::jars::are_cached as jars_are_cached;
 use self::local::Installation;
+pub use self::outside::{Address, OutsideListener};
 use self::settings::Settings;
 use crate::container::{Container, Spec};
 use crate::error::Error;
 use crate::folder::DataFolder;
 use crate::host::Host;
-use crate::programs::Programs;
+use crate::programs::{Programs, find_maven};
 use crate::progress::Progress;
 use crate::runner::Runner;
 
@@ -46,11 +48,13 @@ impl Kafka {
         runner: &Runner,
         folder: &DataFolder,
         port: u16,
+        outside: Option<&OutsideListener>,
         progress: Progress<'_>,
     ) -> Result<Self, Error> {
         let (host, installation) = match runner {
             Runner::Programs(programs) => {
-                let installation = Installation::prepare(programs, folder, port, Custom::default(), progress).await?;
+                let installation =
+                    Installation::prepare(programs, folder, port, outside, Custom::default(), progress).await?;
                 (Host::Process(installation.server()), Some(installation))
             }
             Runner::Containers { kafka: name, .. } => (Host::Container(container(name, folder, port)), None),
@@ -66,10 +70,20 @@ impl Kafka {
     pub async fn start_custom(folder: &DataFolder, port: u16, custom: Custom<'_>) -> Result<Self, Error> {
         let programs = Programs::find(None, !jars_are_cached())
             .map_err(|missing| Error::MissingPrograms { missing, docker: "not for this broker".into() })?;
-        let installation = Installation::prepare(&programs, folder, port, custom, &|_| {}).await?;
+        let installation = Installation::prepare(&programs, folder, port, None, custom, &|_| {}).await?;
         let kafka = Self { host: Host::Process(installation.server()), installation: Some(installation), port };
         kafka.launch().await?;
         Ok(kafka)
+    }
+
+    /// Fills the user's cache, after which a start needs neither Maven nor the network.
+    pub async fn download(folder: &DataFolder, progress: impl Fn(&str) + Sync) -> Result<(), Error> {
+        if !jars_are_cached() {
+            let maven = find_maven()
+                .map_err(|missing| Error::MissingPrograms { missing, docker: "not for a download".into() })?;
+            jars::fetch(Some(&maven), &folder.log("maven"), &progress).await?;
+        }
+        Ok(())
     }
 
     /// The value for `bootstrap.servers`.
@@ -125,7 +139,8 @@ impl Kafka {
 fn container(name: &str, folder: &DataFolder, host_port: u16) -> Container {
     // The image declares this path as its volume, but writes under /tmp unless `log.dirs` names it.
     let data_path = "/var/lib/kafka/data";
-    let settings = Settings { listen: ":9092", client_port: host_port, controller_port: 9093, data_path };
+    let settings =
+        Settings { listen: ":9092", client_port: host_port, controller_port: 9093, outside: None, data_path };
     Container::new(Spec {
         server: NAME,
         name: name.to_owned(),

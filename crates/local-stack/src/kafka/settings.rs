@@ -1,10 +1,12 @@
 //! The broker's settings, once for both a properties file and a container's variables.
 
+use super::OutsideListener;
+
 const SINGLE_NODE: [(&str, &str); 15] = [
     ("node.id", "1"),
     ("process.roles", "broker,controller"),
     ("controller.listener.names", "CONTROLLER"),
-    ("listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT"),
+    ("listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,OUTSIDE:PLAINTEXT"),
     ("offsets.topic.replication.factor", "1"),
     ("offsets.topic.num.partitions", "3"),
     ("transaction.state.log.replication.factor", "1"),
@@ -29,6 +31,7 @@ pub(super) struct Settings<'a> {
     /// The loopback port on which clients reach it.
     pub(super) client_port: u16,
     pub(super) controller_port: u16,
+    pub(super) outside: Option<&'a OutsideListener>,
     pub(super) data_path: &'a str,
 }
 
@@ -43,9 +46,15 @@ impl Settings<'_> {
 
     fn all(&self) -> impl Iterator<Item = (&'static str, String)> {
         let controller = format!("127.0.0.1:{}", self.controller_port);
+        let mut listeners = format!("PLAINTEXT://{},CONTROLLER://{controller}", self.listen);
+        let mut advertised = format!("PLAINTEXT://127.0.0.1:{}", self.client_port);
+        if let Some(outside) = self.outside {
+            listeners += &format!(",OUTSIDE://0.0.0.0:{}", outside.port);
+            advertised += &format!(",OUTSIDE://{}", outside.advertised.as_str());
+        }
         SINGLE_NODE.into_iter().map(|(name, value)| (name, value.to_owned())).chain([
-            ("listeners", format!("PLAINTEXT://{},CONTROLLER://{controller}", self.listen)),
-            ("advertised.listeners", format!("PLAINTEXT://127.0.0.1:{}", self.client_port)),
+            ("listeners", listeners),
+            ("advertised.listeners", advertised),
             ("controller.quorum.voters", format!("1@{controller}")),
             ("log.dirs", self.data_path.to_owned()),
         ])

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use crate::container::{self, ping_engine};
 use crate::error::Error;
 use crate::folder::DataFolder;
-use crate::kafka::{self, Kafka};
+use crate::kafka::{self, Kafka, OutsideListener};
 use crate::ports;
 use crate::postgres::{self, Postgres};
 use crate::programs::Programs;
@@ -21,13 +21,14 @@ pub struct Options {
     pub postgres_port: Option<u16>,
     /// `None` picks a free port.
     pub kafka_port: Option<u16>,
+    pub kafka_outside: Option<OutsideListener>,
 }
 
 impl Options {
     /// Free ports, and containers under `./dev test --containers`.
     pub fn for_tests(data_dir: impl Into<PathBuf>) -> Self {
         let containers = std::env::var_os("ORDERSAGA_CONTAINERS").is_some_and(|value| value == "true");
-        Self { data_dir: data_dir.into(), containers, postgres_port: None, kafka_port: None }
+        Self { data_dir: data_dir.into(), containers, postgres_port: None, kafka_port: None, kafka_outside: None }
     }
 }
 
@@ -51,12 +52,16 @@ impl Servers {
         options: &Options,
         progress: impl Fn(&str) + Sync,
     ) -> Result<Self, Error> {
-        let runner = choose_runner(&folder, options.containers).await?;
+        let runner = choose_runner(&folder, options).await?;
         let postgres_port = ports::choose("PostgreSQL", options.postgres_port, "--postgres-port").await?;
         let kafka_port = ports::choose("Kafka", options.kafka_port, "--kafka-port").await?;
+        let outside = options.kafka_outside.as_ref();
+        if let Some(outside) = outside {
+            ports::require_free_port("Kafka", outside.port, "--kafka-port").await?;
+        }
         let (postgres, kafka) = tokio::try_join!(
             Postgres::start(&runner, &folder, postgres_port, &progress),
-            Kafka::start(&runner, &folder, kafka_port, &progress),
+            Kafka::start(&runner, &folder, kafka_port, outside, &progress),
         )?;
         Ok(Self { postgres, kafka, _folder: folder })
     }
@@ -73,9 +78,13 @@ impl Servers {
 }
 
 /// A folder stays with the runner that first filled it: with the other, its data would seem to have vanished.
-async fn choose_runner(folder: &DataFolder, containers: bool) -> Result<Runner, Error> {
+async fn choose_runner(folder: &DataFolder, options: &Options) -> Result<Runner, Error> {
     let local_data = postgres::version_of_data(folder);
-    if containers || folder.path().join(CONTAINERS_ID).exists() {
+    let is_exposed = options.kafka_outside.is_some();
+    if options.containers || folder.path().join(CONTAINERS_ID).exists() {
+        if is_exposed {
+            return Err(Error::OutsideListenerInContainer);
+        }
         if local_data.is_some() {
             return Err(Error::FolderNotForContainers(folder.path().to_owned()));
         }
@@ -87,6 +96,7 @@ async fn choose_runner(folder: &DataFolder, containers: bool) -> Result<Runner, 
         };
         let engine = match local_data {
             Some(_) => Err("only with another data folder".to_owned()),
+            None if is_exposed => Err("not with --expose".to_owned()),
             None => ping_engine().await.map_err(|cause| format!("none answers ({cause})")),
         };
         engine.map_err(|docker| Error::MissingPrograms { missing, docker })?;
