@@ -70,7 +70,8 @@ async fn bad_requests_are_problems_that_name_the_cause() {
         (place().json(items(&[("A\0", 1)])), "items[0].optionId"),
         (place().json(items(&[(&"x".repeat(65), 1)])), "64 characters"),
         (place().text("{\"items\": ["), "EOF"),
-        (world.order.get("/v1/orders/7").by("ann"), "UUID"),
+        (world.order.get("/v1/orders/7").by("ann"), "orderId must be a UUID."),
+        (place().json(json!({"items": null})), "items must be given, as a list."),
         (world.order.get("/v1/orders?status=LOST").by("ann"), "LOST"),
         (world.order.get("/v1/orders?limit=0").by("ann"), "limit"),
         (world.inventory.get("/v1/options/A?date=28.03.2027").by("ann"), "date"),
@@ -86,6 +87,7 @@ async fn bad_requests_are_problems_that_name_the_cause() {
     ] {
         let detail = call.await.problem(400, "invalid_request");
         assert!(detail.contains(cause), "{cause}: {detail}");
+        assert!(cause == "EOF" || !detail.contains(" at line "), "{detail}");
     }
     place().text(" ".repeat((256 << 10) + 1)).await.problem(413, "body_too_large");
     place().await.problem(415, "unsupported_media_type");
