@@ -23,6 +23,12 @@ async fn each_filter_finds_its_orders_alone_and_with_others() {
     let cy = world.place("cy", &[("A", 1)]).await;
     world.act(&ann, "confirm").by_backend().await.expect(200);
 
+    world.put_option("TICKET", json!({"stockOf": "B"})).await;
+    for customer in ["Jörg", "jöRG", "Jörgen"] {
+        world.place(customer, &[("TICKET", 1)]).await;
+    }
+    until("the hall is known to be shared", async || customers(&world, "stockOf=B").await.len() == 4).await;
+
     let code = bob["code"].as_str().unwrap();
     let placed = |order: &Value| time_of(&order["placedAt"]).to_rfc3339_opts(SecondsFormat::Micros, true);
     for (query, expected) in [
@@ -32,20 +38,41 @@ async fn each_filter_finds_its_orders_alone_and_with_others() {
         ("saleId=S".to_owned(), &["ann"]),
         ("customerId=bob".to_owned(), &["bob"]),
         ("customerId=bob&optionId=B".to_owned(), &[]),
+        ("customerId=BOB".to_owned(), &[]),
+        ("customerId=Jörg".to_owned(), &["Jörg"]),
+        ("customer=BOB".to_owned(), &["bob"]),
+        ("customer=BO".to_owned(), &[]),
+        ("customer=JÖRG".to_owned(), &["jöRG", "Jörg"]),
+        ("customer=nobody".to_owned(), &[]),
+        ("optionId=B".to_owned(), &["ann"]),
+        ("stockOf=B".to_owned(), &["Jörgen", "jöRG", "Jörg", "ann"]),
+        ("stockOf=TICKET&customer=jörgen".to_owned(), &["Jörgen"]),
+        ("stockOf=B&customer=bob".to_owned(), &[]),
+        ("stockOf=NONE".to_owned(), &[]),
+        ("disputed=true".to_owned(), &[]),
+        ("disputed=false&status=PAID".to_owned(), &["ann"]),
+        (format!("code=%23{code}"), &["bob"]),
         (format!("code={code}"), &["bob"]),
         (format!("code={}-{}", code[..4].to_lowercase(), &code[4..]), &["bob"]),
         (format!("date={date}"), &["bob"]),
-        (format!("placedFrom={}", placed(&bob)), &["cy", "bob"]),
+        (format!("placedFrom={}", placed(&bob)), &["Jörgen", "jöRG", "Jörg", "cy", "bob"]),
         (format!("placedFrom={}&placedTo={}", placed(&ann), placed(&cy)), &["bob", "ann"]),
     ] {
         assert_eq!(customers(&world, &query).await, expected, "{query}");
     }
-    for of_another in [format!("code={code}"), "customerId=bob".to_owned(), "optionId=D".to_owned()] {
+    for of_another in
+        [format!("code={code}"), "customerId=bob".to_owned(), "customer=Bob".to_owned(), "optionId=D".to_owned()]
+    {
         assert_eq!(
             world.order.get(&format!("/v1/orders?{of_another}")).by("ann").await.expect(200)["items"],
             json!([])
         );
     }
+    let first = world.order.get("/v1/orders?stockOf=B&limit=2").by_admin().await.expect(200);
+    let rest = format!("stockOf=B&cursor={}", first["nextCursor"].as_str().unwrap());
+    assert_eq!(customers(&world, &rest).await, ["Jörg", "ann"]);
+    let own = world.order.get("/v1/orders?customer=jörg").by("Jörg").await.expect(200);
+    assert_eq!(own["items"].as_array().unwrap().len(), 1, "ids that differ in case are different customers");
     world.order.get("/v1/orders?code=TOO-SHORT!").by_admin().await.problem(400, "invalid_request");
 
     // So many newer orders of the option lie before the one that is sought that a page gives up.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use contracts::{EventId, OrderId};
+use platform::codes::folded;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -10,7 +11,7 @@ use utoipa::ToSchema;
 const ALPHABET: &str = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const LENGTH: usize = 8;
 
-/// Letter case, spaces and hyphens make no difference. O is read as 0, and I and L as 1.
+/// Letter case, spaces, hyphens and a `#` make no difference. O is read as 0, and I and L as 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(try_from = "String")]
 #[schema(value_type = String, example = "7K3M9QX2")]
@@ -42,7 +43,8 @@ impl TryFrom<String> for OrderCode {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let plain = text.to_uppercase().replace([' ', '-'], "").replace('O', "0").replace(['I', 'L'], "1");
+        let is_filler = |letter: char| letter.is_whitespace() || matches!(letter, '#' | '-' | '\u{2010}'..='\u{2015}');
+        let plain = folded(&text).to_uppercase().replace(is_filler, "").replace('O', "0").replace(['I', 'L'], "1");
         let digits: Option<Vec<usize>> = plain.chars().map(|letter| ALPHABET.find(letter)).collect();
         let digits = digits.filter(|digits| digits.len() == LENGTH).ok_or("a code has eight letters and digits")?;
         Ok(Self(digits.into_iter().fold(0, |bits, digit| bits << 5 | digit as u64)))
@@ -57,7 +59,9 @@ mod tests {
     fn a_code_is_read_as_it_may_be_heard_or_typed() {
         let code = OrderCode::try_from("01ABZ1X0".to_owned()).unwrap();
         assert_eq!(code.to_string(), "01ABZ1X0");
-        assert_eq!(OrderCode::try_from(" oIab-zlxO".to_owned()), Ok(code));
+        for typed in [" oIab-zlxO", "#01AB Z1X0", "＃０１ab\u{a0}–\u{a0}z1x0\n"] {
+            assert_eq!(OrderCode::try_from(typed.to_owned()), Ok(code), "{typed}");
+        }
         assert!(["01ABZ1X", "01ABZ1XU", ""].iter().all(|text| OrderCode::try_from(text.to_string()).is_err()));
     }
 }

@@ -104,9 +104,9 @@ impl RequestRefund {
     post, path = "/v1/orders/{orderId}/refunds", tag = "refunds", request_body = RequestRefund,
     params(("orderId" = OrderId, Path), ("Idempotency-Key" = Option<String>, Header, description = "Needed, except for a dry run", min_length = 1, max_length = 255), Caller),
     responses(
-        (status = 200, description = "For a dry run: the refund that would be made", body = NewRefundView),
+        (status = 200, description = "For a dry run: the refund that would be made. It is FAILED if a dispute would stop it.", body = NewRefundView),
         (status = 201, description = "Recorded. While it is PENDING, poll it.", body = NewRefundView, headers(("Location" = String))),
-        (status = 409, description = "`order_not_paid`, `order_changed`, `more_than_bought`, `more_than_paid`, `exchange_in_progress`, `too_many_refunds`, `amount_not_chargeable`, `request_in_progress`, `lost_in_restore`, `idempotency_key_erased`"),
+        (status = 409, description = "`order_not_paid`, `order_changed`, `more_than_bought`, `more_than_paid`, `exchange_in_progress`, `too_many_refunds`, `amount_not_chargeable`, `request_in_progress`, `lost_in_restore`, `idempotency_key_erased`; for the dry run of a cancel `payment_in_progress`"),
         (status = 422, description = "`idempotency_key_reused`"),
         (status = 501, description = "`payments_not_configured`"),
     )
@@ -150,6 +150,9 @@ async fn request_refund(
 struct ListRefunds {
     #[param(inline)]
     order_id: Option<OrderId>,
+    /// The provider's id for the refund.
+    #[param(min_length = 1, max_length = 255)]
+    provider_reference: Option<String>,
     #[param(inline)]
     status: Option<RefundStatus>,
     #[param(inline)]
@@ -180,8 +183,9 @@ async fn list_refunds(
         let needs_order = || Problem::forbidden("A customer's refunds are listed for one order: give its orderId.");
         view_for(&mut connection, &caller, query.order_id.ok_or_else(needs_order)?).await?;
     }
-    let ListRefunds { order_id, status, provider, method, cursor, .. } = query;
-    let filter = Filter { order_id, status, provider, method };
+    let ListRefunds { order_id, provider_reference, status, provider, method, cursor, .. } = query;
+    let reference = provider_reference.map(|text| checked_text("providerReference", text, 255)).transpose()?;
+    let filter = Filter { order_id, reference, status, provider, method };
     let found = records::list(&mut connection, filter, cursor, limit.to_fetch()).await?;
     let views = found.into_iter().map(|refund| shown_to(&caller, refund)).collect();
     Ok(Json(Page::new(views, limit, |refund: &RefundView| refund.refund_id.to_string())))

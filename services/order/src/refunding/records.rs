@@ -9,6 +9,7 @@ use crate::purchase::{Refund, RefundStatus};
 
 pub struct Filter {
     pub order_id: Option<OrderId>,
+    pub reference: Option<String>,
     pub status: Option<RefundStatus>,
     pub provider: Option<ProviderName>,
     pub method: Option<Method>,
@@ -28,12 +29,13 @@ pub async fn list(
                 $filter,
                 " AND ($1::uuid IS NULL OR order_id = $1) AND ($2::text IS NULL OR status = $2)
                   AND ($3::text IS NULL OR provider = $3) AND ($4::text IS NULL OR method = $4)
-                  AND refund_id > $5 ORDER BY refund_id LIMIT $6"
+                  AND ($7::text IS NULL OR provider_reference = $7) AND refund_id > $5 ORDER BY refund_id LIMIT $6"
             )
         };
     }
     let query = sqlx::query_as(match filter {
         Filter { order_id: Some(_), .. } => led_by!("order_id = $1"),
+        Filter { reference: Some(_), .. } => led_by!("provider_reference = $7"),
         Filter { status: Some(status), .. } if status != RefundStatus::Succeeded => led_by!("status = $2"),
         Filter { method: Some(_), .. } => led_by!("method = $4"),
         Filter { provider: Some(_), .. } => led_by!("provider = $3"),
@@ -41,7 +43,8 @@ pub async fn list(
         _ => led_by!("true"),
     });
     let query = query.bind(filter.order_id).bind(filter.status).bind(filter.provider).bind(filter.method);
-    Ok(query.bind(after.unwrap_or(RefundId(Uuid::nil()))).bind(limit).fetch_all(connection).await?)
+    let query = query.bind(after.unwrap_or(RefundId(Uuid::nil()))).bind(limit).bind(filter.reference);
+    Ok(query.fetch_all(connection).await?)
 }
 
 /// A manual refund waits for staff and not for a system, so it has a gauge of its own, on which no alert stands.

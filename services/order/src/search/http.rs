@@ -14,15 +14,18 @@ use serde::Deserialize;
 use sqlx::PgConnection;
 use utoipa::IntoParams;
 use utoipa_axum::{router::OpenApiRouter, routes};
+use waiting_room::Stock;
 
 use super::{
     feed::{self, FeedCursor},
     query::{self as search, Filter},
+    spellings,
 };
 use crate::{
     order_code::OrderCode,
     ordering::{ShownOrder, checked_reference, shown_to},
     purchase::store::orders,
+    stock_levels::KnownLevels,
 };
 
 pub fn routes(database: Database) -> OpenApiRouter {
@@ -37,10 +40,16 @@ struct ListOrders {
     status: Option<OrderStatus>,
     #[param(inline)]
     option_id: Option<OptionId>,
+    /// This option, or any that shares its stock: a hall finds the orders of its tickets.
+    #[param(value_type = Option<String>, min_length = 1, max_length = 64)]
+    stock_of: Option<OptionId>,
     #[param(inline)]
     sale_id: Option<SaleId>,
     #[param(inline)]
     customer_id: Option<CustomerId>,
+    /// A customer's id in any letter case, so it may find the orders of several customers.
+    #[param(value_type = Option<String>, min_length = 1, max_length = 255)]
+    customer: Option<CustomerId>,
     #[param(inline)]
     code: Option<OrderCode>,
     /// Your own id for the order, in any letter case.
@@ -48,6 +57,8 @@ struct ListOrders {
     reference: Option<String>,
     /// `false` finds the PAID orders that have units left to hand over, and `true` those that have a `fulfilledAt`.
     fulfilled: Option<bool>,
+    /// Whether a bank has taken back money that paid for this order, in a dispute that the shop has not won.
+    disputed: Option<bool>,
     /// The day that the order is for.
     date: Option<NaiveDate>,
     placed_from: Option<DateTime<Utc>>,
@@ -75,22 +86,28 @@ async fn list_orders(
     if query.customer_id.as_ref().is_some_and(|customer| !caller.may_see(customer)) {
         return Ok(Json(Page { items: Vec::new(), next_cursor: None }));
     }
-    let filter = Filter {
+    let mut filter = Filter {
         statuses: query.status.into_iter().collect(),
         customer: query.customer_id.or(caller.confined_to().cloned()),
         option: query.option_id,
-        without_options: Vec::new(),
         sale: query.sale_id,
         code: query.code,
         reference: checked_reference(query.reference)?,
         fulfilled: query.fulfilled,
+        disputed: query.disputed,
         date: checked_date("date", query.date)?,
-        or_undated: false,
         placed_from: checked_time("placedFrom", query.placed_from)?,
         placed_to: checked_time("placedTo", query.placed_to)?,
+        ..Filter::default()
     };
     let limit = query.limit.unwrap_or_default().get() as usize;
     let mut connection = database.connection().await?;
+    if let Some(typed) = &query.customer {
+        filter.any_customer = spellings::of_customer(&mut connection, typed).await?;
+    }
+    if let Some(holder) = query.stock_of {
+        filter.any_option = takers_of(&mut connection, holder).await?;
+    }
     let found = search::find(&mut connection, &filter, query.cursor, limit).await?;
     let mut orders = read_in_order(&mut connection, &found.ids).await?;
     // An order may have moved on since it was found.
@@ -102,6 +119,12 @@ async fn list_orders(
     });
     let items = orders.into_iter().map(|order| shown_to(&caller, order)).collect();
     Ok(Json(Page { items, next_cursor: found.next.map(|id| id.to_string()) }))
+}
+
+/// The option itself, and those that share its stock now.
+async fn takers_of(connection: &mut PgConnection, holder: OptionId) -> Result<Vec<OptionId>, Error> {
+    let mut levels = KnownLevels.levels(connection, std::slice::from_ref(&holder), None, platform::now()).await?;
+    Ok(levels.stocks.remove(&holder).map_or(vec![holder], |level| level.takers))
 }
 
 #[derive(Deserialize, IntoParams)]

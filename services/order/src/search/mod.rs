@@ -3,5 +3,6 @@
 pub mod feed;
 mod http;
 pub mod query;
+mod spellings;
 
 pub use self::http::routes;

@@ -21,13 +21,18 @@ pub struct Filter {
     /// Any of these, or any at all if there are none.
     pub statuses: Vec<OrderStatus>,
     pub customer: Option<CustomerId>,
+    /// Any of these, or any at all if there are none.
+    pub any_customer: Vec<CustomerId>,
     pub option: Option<OptionId>,
+    /// The same for options.
+    pub any_option: Vec<OptionId>,
     pub without_options: Vec<OptionId>,
     pub sale: Option<SaleId>,
     pub code: Option<OrderCode>,
     pub reference: Option<String>,
     /// `false` is for the PAID orders that have units left to hand over, and `true` for those with a `fulfilledAt`.
     pub fulfilled: Option<bool>,
+    pub disputed: Option<bool>,
     pub date: Option<NaiveDate>,
     /// With a `date`: also the PENDING orders that name none, and that inventory may yet give that one.
     pub or_undated: bool,
@@ -45,8 +50,9 @@ pub struct Found {
 enum Index {
     Code(OrderCode),
     Reference(String),
-    Term(String),
-    Customer(CustomerId),
+    Terms(Vec<String>),
+    Customers(Vec<CustomerId>),
+    Disputes,
     Status(OrderStatus),
     Date(NaiveDate),
     Id,
@@ -115,14 +121,17 @@ impl Filter {
     fn narrowest_index(&self) -> Index {
         let status = if let [only] = self.statuses[..] { Some(only) } else { None };
         let passing_status = status.filter(|status| matches!(status, OrderStatus::Pending | OrderStatus::Paying));
+        let options = if self.option.is_some() { self.option.as_slice() } else { &self.any_option };
+        let customers = if self.customer.is_some() { self.customer.as_slice() } else { &self.any_customer };
         let narrowest_first = [
             self.code.map(Index::Code),
             self.reference.clone().map(Index::Reference),
-            self.customer.clone().map(Index::Customer),
+            (!customers.is_empty()).then(|| Index::Customers(customers.to_vec())),
+            (self.disputed == Some(true)).then_some(Index::Disputes),
             passing_status.map(Index::Status),
             if self.or_undated { None } else { self.date.map(Index::Date) },
-            self.option.as_ref().map(|option| Index::Term(format!("option:{option}"))),
-            self.sale.as_ref().map(|sale| Index::Term(format!("sale:{sale}"))),
+            (!options.is_empty()).then(|| Index::Terms(options.iter().map(|id| format!("option:{id}")).collect())),
+            self.sale.as_ref().map(|sale| Index::Terms(vec![format!("sale:{sale}")])),
             status.map(Index::Status),
             (self.fulfilled == Some(false)).then_some(Index::Status(OrderStatus::Paid)),
         ];
@@ -132,18 +141,32 @@ impl Filter {
 
 /// With `=` in place of this range, the planner could also walk all orders by id and pick out the right ones.
 macro_rules! walk_index {
-    ($table:literal, $column:literal) => {
+    ($table:literal, $column:literal, $value:literal) => {
         concat!(
             "SELECT order_id FROM ",
             $table,
             " WHERE (",
             $column,
-            ", order_id) < ($3, $1) AND ",
+            ", order_id) < (",
+            $value,
+            ", $1) AND ",
             $column,
-            " >= $3 ",
-            "ORDER BY ",
+            " >= ",
+            $value,
+            " ORDER BY ",
             $column,
             " DESC, order_id DESC LIMIT $2"
+        )
+    };
+}
+
+/// One walk for each of several values, merged.
+macro_rules! walk_index_for_each {
+    ($table:literal, $column:literal) => {
+        concat!(
+            "SELECT DISTINCT order_id FROM unnest($3::text[]) AS wanted, LATERAL (",
+            walk_index!($table, $column, "wanted"),
+            ") AS walked ORDER BY order_id DESC LIMIT $2"
         )
     };
 }
@@ -169,10 +192,19 @@ impl Index {
                  ORDER BY reference_key(extras ->> 'reference') DESC, order_id DESC LIMIT $2",
             )
             .bind(reference),
-            Self::Term(term) => walk(walk_index!("order_terms", "term")).bind(term),
-            Self::Customer(customer) => walk(walk_index!("orders", "customer_id")).bind(customer),
-            Self::Status(status) => walk(walk_index!("orders", "status")).bind(status),
-            Self::Date(date) => walk(walk_index!("orders", "date")).bind(date),
+            Self::Terms(terms) => walk(walk_index_for_each!("order_terms", "term")).bind(terms),
+            Self::Customers(customers) => walk(walk_index_for_each!("orders", "customer_id")).bind(customers),
+            // Disputes are few, so they are read whole, with the orders that exchanges lead on to, and sorted.
+            Self::Disputes => walk(
+                "WITH RECURSIVE disputed AS (
+                     SELECT order_id FROM payments WHERE disputes <> '[]'
+                     UNION
+                     SELECT (exchange ->> 'orderId')::uuid FROM disputed, jsonb_array_elements(
+                         (SELECT extras -> 'exchanges' FROM orders WHERE order_id = disputed.order_id)) AS exchange)
+                 SELECT order_id FROM disputed WHERE order_id < $1 ORDER BY order_id DESC LIMIT $2",
+            ),
+            Self::Status(status) => walk(walk_index!("orders", "status", "$3")).bind(status),
+            Self::Date(date) => walk(walk_index!("orders", "date", "$3")).bind(date),
             Self::Id => walk("SELECT order_id FROM orders WHERE order_id < $1 ORDER BY order_id DESC LIMIT $2"),
         };
         Ok(query.fetch_all(connection).await?)
@@ -189,7 +221,7 @@ async fn matching(
     }
     // The limit keeps the planner to one probe of the primary key for each candidate.
     let query = sqlx::query_scalar(
-        "SELECT order_id FROM unnest($1::uuid[]) AS candidate,
+        r#"SELECT order_id FROM unnest($1::uuid[]) AS candidate,
          LATERAL (SELECT * FROM orders WHERE order_id = candidate LIMIT 1) AS found
          WHERE (cardinality($2::text[]) = 0 OR status = ANY($2))
            AND ($3::text IS NULL OR customer_id = $3)
@@ -208,7 +240,11 @@ async fn matching(
                     ELSE (SELECT sum(units::bigint) FROM jsonb_path_query(items, '$[*].quantity') AS units)
                          > (SELECT coalesce(sum(units::bigint), 0) FROM jsonb_path_query(returns, '$[*].lines[*].quantity') AS units)
                          OR items @? '$[*].fulfilled' END
-         ORDER BY order_id DESC",
+           AND (cardinality($14::text[]) = 0 OR customer_id = ANY($14))
+           AND (cardinality($15::text[]) = 0 OR jsonb_path_query_array(items, '$[*].optionId') ?| $15)
+           AND ($16::boolean IS NULL OR $16 = ((payment -> 'disputed' = 'true') IS TRUE OR EXISTS (
+                SELECT FROM payments WHERE order_id = candidate AND disputes @? '$[*].status ? (@ == "OPEN" || @ == "LOST")')))
+         ORDER BY order_id DESC"#,
     )
     .bind(candidates)
     .bind(&filter.statuses)
@@ -222,7 +258,10 @@ async fn matching(
     .bind(filter.placed_to)
     .bind(filter.or_undated)
     .bind(&filter.reference)
-    .bind(filter.fulfilled);
+    .bind(filter.fulfilled)
+    .bind(&filter.any_customer)
+    .bind(&filter.any_option)
+    .bind(filter.disputed);
     Ok(query.fetch_all(connection).await?)
 }
 
