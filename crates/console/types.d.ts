@@ -20,7 +20,9 @@ type StockOption = {
   price: Money;
   taxRate: number | null;
   daily: Daily | null;
+  closedDates?: string[];
   date: string | null;
+  dateClosed: boolean;
   stockOf: string | null;
   sharedWith: string[];
   orderable: boolean;
@@ -29,12 +31,20 @@ type StockOption = {
   onSale: boolean;
   available: number;
   ownAvailable: number | null;
+  holderAvailable: number | null;
   held: number;
   sold: number;
   onHand: number | null;
 };
-type ImportStep = { optionId: string; text: string; option: object | null; adjustment: object | null };
-type ImportPlan = { faults: string[]; steps: ImportStep[]; remarks: string[] };
+type ImportStep = {
+  optionId: string;
+  text: string;
+  option: object | null;
+  expected: object | null;
+  adjustment: object | null;
+  expectedStock: number | null;
+};
+type ImportPlan = { badRows: number; faults: string[]; steps: ImportStep[]; remarks: string[] };
 
 type Provider = "stripe" | "toss" | "external" | "manual";
 type Payment = {
@@ -46,12 +56,19 @@ type Payment = {
   discount: Money | null;
   couponId: string | null;
   clientSecret?: string | null;
+  redirectUrl?: string | null;
   providerReference: string | null;
   failureCode: string | null;
   disputed: boolean;
   succeededAt: string | null;
 };
-type Dispute = { reference: string; status: "INQUIRY" | "CLOSED" | "OPEN" | "LOST" | "WON"; amount: Money };
+type Dispute = {
+  reference: string;
+  status: "INQUIRY" | "CLOSED" | "OPEN" | "LOST" | "WON";
+  amount: Money;
+  returned: Money;
+  openedAt: string;
+};
 type PaymentRecord = Payment & { orderId: string; disputes: Dispute[] };
 type Quote = {
   total: Money;
@@ -65,6 +82,7 @@ type Quote = {
 type Refund = {
   refundId: string;
   orderId: string;
+  paymentId: string;
   provider: Provider;
   method: string | null;
   status: "PENDING" | "SUCCEEDED" | "FAILED" | "SETTLED_ELSEWHERE";
@@ -81,6 +99,7 @@ type Refund = {
 };
 /** After an exchange, several payments may pay back what was asked for. */
 type NewRefund = Refund & { total: Money; others: Refund[] };
+type ExchangePreview = Record<"total" | "discount" | "charges" | "credit" | "due" | "refund", Money>;
 
 /** In minor units. */
 type TakingsSums = { currency: string; charged: number; refunded: number; disputed: number; net: number; tax: number };
@@ -94,10 +113,12 @@ type TakingsRow = TakingsSums & {
   unsplit?: boolean;
 };
 type Takings = { rows: TakingsRow[]; totals: TakingsSums[] };
+type NamedOrder = { orderId: string; code: string; customerId: string };
 type AttentionItem = {
   kind: string;
   id: string;
   orderId: string | null;
+  order: NamedOrder | null;
   amount: Money | null;
   since: string;
   detail: string;
@@ -113,6 +134,16 @@ type Charge = {
   tax?: Money;
   standingChargeId?: string;
 };
+type StandingCharge = {
+  standingChargeId: string;
+  kind: string;
+  label: string;
+  amount: Money | null;
+  percent: number | null;
+  taxRate: number | null;
+  optionIds: string[] | null;
+  freeFrom: Money | null;
+};
 type OrderStatus = "PENDING" | "APPROVED" | "PAYING" | "PAID" | "REJECTED" | "CANCELED";
 type Order = {
   orderId: string;
@@ -122,6 +153,7 @@ type Order = {
   version: number;
   status: OrderStatus;
   reason: string | null;
+  cancelNote?: string | null;
   unavailable?: string[];
   items: (Line & {
     unitPrice: Money | null;
@@ -142,12 +174,37 @@ type Order = {
   credit?: Money;
   payment: Payment | null;
   metadata?: Record<string, string>;
+  privateMetadata?: Record<string, string>;
+  reference?: string | null;
+  override?: boolean;
   placedAt: string;
   holdExpiresAt: string | null;
   fulfilledAt?: string | null;
   erasedAt?: string | null;
 };
-type HistoryEntry = { version: number; status: OrderStatus; cause: string; actor: string | null; occurredAt: string };
+type Handover = {
+  version: number;
+  fulfilmentId: string;
+  orderId: string;
+  items: Line[];
+  metadata: Record<string, string>;
+  actor: string | null;
+  fulfilledAt: string;
+  undoneAt: string | null;
+  undoneBy: string | null;
+};
+/** Only some browsers have it. */
+declare class BarcodeDetector {
+  detect(source: HTMLVideoElement): Promise<{ rawValue: string }[]>;
+}
+type HistoryEntry = {
+  version: number;
+  status: OrderStatus;
+  cause: string;
+  actor: string | null;
+  override?: boolean;
+  occurredAt: string;
+};
 type SentCommand = { type: string; eventId: string; queuedAt: string; answered: boolean };
 type Movement = {
   optionId: string;
@@ -171,6 +228,7 @@ type Sale = {
   date: string | null;
   turnSeconds: number;
   absenceSeconds: number;
+  offerSeconds: number;
   holdSeconds: number | null;
   maxPerCustomer: number;
   overbook: number;
@@ -181,10 +239,27 @@ type Sale = {
 type CountedSale = Sale & {
   accessCodes?: string[] | null;
   waiting: number;
+  waitingList: number;
+  shutOut: number;
   admitted: number;
   ordered: number;
   lapsed: number;
-  lines: { optionId: string; available: number | null; soldOut: boolean }[];
+  lines: SaleLine[];
+};
+type SaleLine = {
+  optionId: string;
+  available: number | null;
+  claimed: number;
+  date: string | null;
+  onSale: boolean;
+  soldOut: boolean;
+};
+type ListedPlace = {
+  customerId: string;
+  state: "WAITING" | "PASSED_OVER" | "ADMITTED" | "ORDERED" | "LAPSED";
+  items: Line[];
+  notify: boolean;
+  turnExpiresAt: string | null;
 };
 type Place = import("ordersaga-client").Place;
 
@@ -207,6 +282,7 @@ type Policy = {
   eventId: string | null;
 };
 
+type BulkRefunds = { provider: Provider; orders: number; amount: Money };
 type BulkAction = {
   bulkActionId: string;
   action: "CANCEL" | "EXTEND_HOLDS";
@@ -221,7 +297,10 @@ type BulkAction = {
   failed: number;
   failures: { orderId: string; detail: string }[];
   warnings: string[];
-  refunds: { provider: Provider; orders: number; amount: Money }[];
+  refunds: BulkRefunds[];
+  disputedRefunds: BulkRefunds[];
+  owed: { refundId: string; order: NamedOrder; amount: Money; byHand: boolean }[];
+  waitingFor: { order: NamedOrder; awaits: "INVENTORY" | "PAYMENT" }[];
   refundTotals: Money[];
   createdAt: string;
 };
@@ -233,6 +312,7 @@ type Endpoint = {
   causes: string[] | null;
   types: string[];
   disabled: boolean;
+  failure?: { since: string; lastError: string };
 };
 type Delivery = {
   deliveryId: number;

@@ -27,6 +27,7 @@ from stage import (
 )
 
 ODD_ID = "<i>T/1?</i>"
+FIND_BY = "Code, customer, or reference of an order, a payment or a refund"
 FORMULA_ID = "=VIP,1"
 LONG_NAME = "Seat in the hall for the last night of the farewell tour, with a programme " * 2
 IN_TWO_DAYS = (datetime.now(ZoneInfo("Europe/Berlin")) + timedelta(days=2)).date()
@@ -74,8 +75,8 @@ def scene_stock(browser: Browser) -> None:
         "Its stock is": "None of its own: it only shares another's",
     }
     answer(console, "Create", ticket, refusal="choose the option that it shares")
-    answer(console, "Create", {"Takes each unit also from": f"{LONG_NAME.strip()} (HALL)"})
-    button(row(console, "from the stock of HALL"), "Edit").click()
+    answer(console, "Create", {f"{LONG_NAME.strip()} (HALL)": True})
+    button(row(console, "From the stock of Seat in the hall"), "Edit").click()
     answer(console, "Save", {"Tax rate": "119"}, refusal="Tax rate: write a percentage from 0 to 100")
     answer(console, "Save", {"Name": "Adult ticket", "Price": "40", "Tax rate": "19 %"})
     expect(row(console, "Adult ticket")).to_contain_text("€40.001,500,000")
@@ -102,7 +103,7 @@ def scene_stock(browser: Browser) -> None:
     place("ann", "RYE", 3, date=str(IN_TWO_DAYS))
     row(console, "Rye bread").get_by_role("link", name="Days").click()
     expect(console.locator("tbody tr").nth(2)).to_contain_text("Taken now3730")
-    expect(console.locator("tbody tr").nth(3)).to_contain_text("Not taken000")
+    expect(console.locator("tbody tr").nth(3)).to_contain_text("Closed000")
     look(console, "days")
 
 
@@ -111,7 +112,7 @@ def scene_import(browser: Browser) -> None:
     tab(console, "Stock")
     button(console, "Import a file").click()
     Path("shop.csv").write_text("SKU;Name;Price;Stock\nMUG;Mug;9,90;12\nADULT;;42,00;\n", encoding="utf-16")
-    console.get_by_label("CSV file").set_input_files("shop.csv")
+    console.get_by_label("Choose a file").set_input_files("shop.csv")
     button(console, "Show what would change").click()
     expect(card(console, "Dry run")).to_contain_text("fill in “Currency”")
     fill(console, {"Currency": "eur"})
@@ -120,6 +121,7 @@ def scene_import(browser: Browser) -> None:
     assert api("GET", "/v1/options/ADULT")["price"]["amount"] == 4000
     look(console, "import")
     button(console, "Import").click()
+    console.get_by_role("link", name="See the stock").click()
     expect(row(console, "Mug")).to_contain_text("€9.9012")
     expect(row(console, "Adult ticket")).to_contain_text("€42.00")
 
@@ -197,7 +199,7 @@ def scene_an_order_and_its_money(browser: Browser) -> None:
     button(console, "Refund").click()
     answer(console, "Preview", {"Amount": "200", "Reason": "Cannot come"}, refusal="Only €125.40 is left to refund")
     look(console, "refund-form")
-    preview(console, {"Amount": "", "Units of ADULT": "1"}, "Refund€40.16Includes €6.41 of tax")
+    preview(console, {"Amount": "", "Units of Adult ticket (ADULT)": "1"}, "Refund€40.16Includes €6.41 of tax")
     look(console, "refund-preview")
     assert not api("GET", f"/v1/refunds?orderId={order['orderId']}")["items"]
     answer(console, "Refund €40.16")
@@ -269,9 +271,9 @@ def scene_money_by_hand(browser: Browser) -> None:
     tab(console, "Bulk actions")
     button(console, "Cancel orders").click()
     preview(
-        console, {f"Box ({FORMULA_ID})": True}, "To refund: €107.50.Of that, you pay back by hand €107.50 for 1 order."
+        console, {f"Box ({FORMULA_ID})": True}, "To refund€107.50Of that, you pay back by hand €107.50 for 1 order."
     )
-    answer(console, "Cancel and refund 1 order")
+    answer(console, "Cancel 1 order and refund €107.50")
     expect(row(console, FORMULA_ID)).to_contain_text("Refunds: €107.50By hand: €107.50 for 1 order.")
     console.get_by_role("link", name="Who is still owed").click()
     expect(row(console, "TR-1")).to_contain_text("cy")
@@ -302,7 +304,6 @@ def scene_a_dispute_and_the_takings(browser: Browser) -> None:
     shown = {"Day": "Faint", "Method": "Cash · By hand€0.00€4.00", "Tax rate": "5.5%€100.00", "Option": "Fee€1.50"}
     for by, text in shown.items():
         fill(console, {"By": by})
-        button(console, "Show").click()
         expect(card(console, f"By {by.lower()}, in EUR")).to_contain_text(text)
         name = "takings-by-" + by.lower().replace(" ", "-")
         look(console, name)
@@ -310,7 +311,6 @@ def scene_a_dispute_and_the_takings(browser: Browser) -> None:
             button(console, "Download CSV").click()
         download.value.save_as(f"{name}.csv")
     fill(console, {"Time zone": "Mars"})
-    button(console, "Show").click()
     expect(console.get_by_role("alert")).to_contain_text("“Time zone”")
 
 
@@ -331,7 +331,7 @@ def scene_many_orders(browser: Browser) -> None:
     tab(console, "Orders")
     fill(
         console,
-        {"Code, customer, order id or payment reference": "bob", "Status": "Awaiting payment", "Option id": "SHOW"},
+        {FIND_BY: "bob", "Status": "Awaiting payment", "Option or hall": "SHOW"},
     )
     button(console, "Find").click()
     expect(row(console, "bob")).to_have_count(50)
@@ -345,10 +345,10 @@ def scene_many_orders(browser: Browser) -> None:
     fill(console, {"Show (SHOW)": True})
     # Its second half must not confirm what the first has asked.
     button(console, "Preview").dblclick()
-    expect(console.get_by_role("dialog")).to_contain_text("They are taken off sale first")
+    expect(console.get_by_role("dialog")).to_contain_text("The options are taken off sale first")
     assert not api("GET", "/v1/orders?optionId=SHOW&status=CANCELED")["items"]
     look(console, "bulk-preview")
-    answer(console, "Cancel and refund 52 orders")
+    answer(console, "Cancel 52 orders")
     expect(row(console, "SHOW")).to_contain_text("52 of 52 ordersDone")
     assert not api("GET", "/v1/options/SHOW")["orderable"]
     look(console, "bulk-actions")
@@ -387,6 +387,7 @@ def scene_support_gets_no_buttons(browser: Browser) -> None:
 def scene_dead_letters(browser: Browser) -> None:
     console = visit(browser, "/console/", "owner")
     tab(console, "Dead letters")
+    expect(row(console, "onerror").get_by_text("at line 1")).to_be_hidden()
     button(row(console, "onerror"), "Replay").click()
     expect(console.get_by_role("status")).to_contain_text("still cannot be applied")
     look(console, "dead-letters")

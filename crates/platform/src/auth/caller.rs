@@ -76,6 +76,11 @@ impl Caller {
         self.role > Role::Buyer || self.keeps_stock || self.works_counter
     }
 
+    /// Whether its token has the role `counter` itself, and not only one that may do as much.
+    pub fn works_counter(&self) -> bool {
+        self.works_counter
+    }
+
     /// Whether it may see what would let somebody go on with a payment of `owner`'s.
     pub fn may_see_secrets_of(&self, owner: &CustomerId) -> bool {
         !self.is_support && (self.role > Role::Buyer || self.subject == *owner)
@@ -129,7 +134,7 @@ impl Caller {
         }
 
         let on_behalf_of = parts.headers.get("on-behalf-of").map(|value| {
-            let customer = str::from_utf8(value.as_bytes()).ok().and_then(|text| text.parse::<CustomerId>().ok());
+            let customer = customer_in(value.as_bytes());
             customer.ok_or_else(|| Problem::invalid("On-Behalf-Of must be a customer id of 1 to 255 characters."))
         });
         let on_behalf_of = on_behalf_of.transpose()?;
@@ -141,6 +146,14 @@ impl Caller {
             caller.require(Role::Backend)?;
         }
         Ok(caller)
+    }
+}
+
+/// As UTF-8, or as a display string of RFC 9651, for the clients that can send only ASCII.
+fn customer_in(header: &[u8]) -> Option<CustomerId> {
+    match header.strip_prefix(b"%\"").and_then(|rest| rest.strip_suffix(b"\"")) {
+        Some(encoded) => percent_encoding::percent_decode(encoded).decode_utf8().ok()?.parse().ok(),
+        None => str::from_utf8(header).ok()?.parse().ok(),
     }
 }
 

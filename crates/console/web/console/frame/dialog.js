@@ -56,7 +56,9 @@ function Dialog({ question }) {
     setBusy(true);
     setFault("");
     try {
-      const outcome = await submit(new Filled(fields, values));
+      const form = new Filled(fields, values);
+      form.checkRequired();
+      const outcome = await submit(form);
       if (typeof outcome === "string") {
         close();
         tell(outcome);

@@ -6,7 +6,9 @@ import { read } from "../common/api.js";
 import { setToken, token } from "../common/token.js";
 import { Store, html, sleep } from "../common/view.js";
 
-export const session = new Store(/** @type {{name: string, mayChange: boolean} | null} */ (null));
+/** @typedef {{name: string, seesAll: boolean, mayChange: boolean, mayHandOver: boolean}} Session Without `seesAll`, it is the counter's. */
+
+export const session = new Store(/** @type {Session | null} */ (null));
 const complaint = new Store("");
 
 /** @param {string} reason */
@@ -28,7 +30,9 @@ async function signIn(given) {
     } catch (error) {
       if (token.value !== given) return;
       if (error instanceof Refusal && error.status === 403)
-        return signOut("This token is not an admin's, nor for support.");
+        return signOut("This token is not an admin's, nor for support or the counter.");
+      // The client refuses to send what cannot be in a header.
+      if (error instanceof TypeError) return signOut("That is not a token. Paste it again.");
       complaint.set("The order service does not answer. Trying again…");
       await sleep(2000);
     }
@@ -64,7 +68,7 @@ export function SignIn() {
           <span>Token</span>
           <input type="password" required value=${text} onInput=${(/** @type {any} */ event) => setText(event.target.value)} />
         </label>
-        <small>To make one: <code>ordersaga token --customer NAME --scope admin</code></small>
+        <small>To make one: <code>ordersaga token --customer NAME --scope admin</code>, or <code>--scope counter</code></small>
         ${reason && html`<p class="note bad" role="alert">${reason}</p>`}
         <button class="primary">Sign in</button>
       </form>

@@ -23,6 +23,12 @@ function buttons(base, { id, topic }) {
   return html`<${Change} act=${replay}>Replay<//><${Change} act=${discard}>Discard<//>`;
 }
 
+/** A parser's words are for whoever has sent the record. @param {string} reason */
+function whyIn(reason) {
+  if (!/ at line \d+ column \d+/.test(reason)) return reason;
+  return html`It is not in a form that the service can read.<details><summary>For its sender</summary>${reason}</details>`;
+}
+
 /** @param {{title: string, base: string}} props */
 function OfService({ title, base }) {
   const letters = useReading((reader) => reader.get(`${base}/v1/dead-letters`));
@@ -35,7 +41,7 @@ function OfService({ title, base }) {
     },
     {
       title: "Why",
-      cell: ({ reason, key, value }) => html`${noted(reason, `Key: ${key ?? "none"}`)}<pre>${value}</pre>`,
+      cell: ({ reason, key, value }) => html`${noted(whyIn(reason), `Key: ${key ?? "none"}`)}<pre>${value}</pre>`,
     },
     { title: "", kind: "buttons", cell: (letter) => buttons(base, letter) },
   ];

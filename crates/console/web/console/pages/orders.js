@@ -2,59 +2,69 @@
 
 import { withQuery } from "ordersaga-client";
 import { call, path } from "../common/api.js";
-import { addDays, codeOf, counted, day, time } from "../common/format.js";
+import { addDays, codeOf, counted, time } from "../common/format.js";
 import * as money from "../common/money.js";
 import { useReading } from "../common/reading.js";
 import { html } from "../common/view.js";
 import { ask } from "../frame/dialog.js";
 import { Filters } from "../frame/filters.js";
 import { Card, Change, Heading, Loaded, Pager, Table, noted } from "../frame/layout.js";
-import { ORDER_STATUSES, inWords, linesInWords, orderBadge, orderLink } from "./words.js";
+import { couldBe, eachOnce, optionMeant, optionNamed, ordersNamed, ordersOfMoney } from "./finding.js";
+import { NamedLines, noteOnItems } from "./handing-over.js";
+import { ORDER_STATUSES, inWords, orderBadge, orderLink } from "./words.js";
 
 /** @import {Reader} from "../common/api.js" */
 
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
-const CODE = /^([\da-tv-z][\s-]*){8}$/i;
 const PAUSE_MS = 5000;
+
+/** What is chosen like a status, and is another filter in the API. @type {Record<string, Record<string, string>>} */
+const STATES = { unfulfilled: { fulfilled: "false" }, disputed: { disputed: "true" } };
 
 /** @type {import("../frame/filled.js").Fields} */
 const FILTERS = {
-  text: { label: "Code, customer, order id or payment reference", type: "search" },
-  status: { label: "Status", type: "select", choices: { "": "Any", ...ORDER_STATUSES } },
-  optionId: { label: "Option id" },
+  text: { label: "Code, customer, or reference of an order, a payment or a refund", type: "search" },
+  status: {
+    label: "Status",
+    type: "select",
+    choices: { "": "Any", ...ORDER_STATUSES, unfulfilled: "To hand over", disputed: "Disputed" },
+  },
+  optionId: { label: "Option or hall" },
   saleId: { label: "Sale" },
   date: { label: "For the day", type: "date" },
   from: { label: "Placed from", type: "date" },
   to: { label: "Placed until", type: "date" },
 };
 
-/** The orders that the text names, whatever the other filters say. @param {Reader} reader @param {string} text */
-async function named(reader, text) {
-  /** @type {Page<PaymentRecord>} */
-  const payments = await reader.get(path`/v1/payments?providerReference=${text}`);
-  const ids = [...(UUID.test(text) ? [text] : []), ...payments.items.map((payment) => payment.orderId)];
-  /** @type {(Order | null)[]} */
-  const orders = await Promise.all(ids.map((id) => reader.find(path`/v1/orders/${id}`)));
-  if (CODE.test(text)) orders.push(...(await reader.all(path`/v1/orders?code=${text}`)));
-  return orders.filter((order) => order !== null);
-}
-
 /** In the reader's time zone. @param {string | undefined} date */
 function startOf(date) {
   return date ? new Date(`${date}T00:00`).toISOString() : null;
 }
 
-/** @param {Reader} reader @param {Record<string, string>} query @returns {Promise<Page<Order>>} */
-async function search(
-  reader,
-  { text = "", status = "", optionId = "", saleId = "", date = "", from, to, cursor = "" },
-) {
+/** All but the text, as the API has them. @param {Reader} reader @param {Record<string, string>} query */
+async function filtersIn(reader, { status = "", optionId = "", saleId = "", date = "", from, to, cursor = "" }) {
+  const stockOf = optionId && (await optionMeant(reader, optionId));
   const times = { placedFrom: startOf(from), placedTo: startOf(to && addDays(to, 1)) };
-  const filters = { customerId: text, status, optionId, saleId, date, ...times };
-  /** @type {Page<Order>} */
-  const page = await reader.get(withQuery("/v1/orders", { ...filters, cursor }));
-  const all = [...(text && !cursor ? await named(reader, text) : []), ...page.items];
-  return { ...page, items: [...new Map(all.map((order) => [order.orderId, order])).values()] };
+  return { ...(STATES[status] ?? { status }), stockOf, saleId, date, ...times, cursor };
+}
+
+/** @param {Reader} reader @param {Record<string, string>} query @returns {Promise<Page<Order>>} */
+async function search(reader, query) {
+  const { text, cursor } = query;
+  const filters = await filtersIn(reader, query);
+  /** @param {Record<string, string>} more @returns {Promise<Page<Order>>} */
+  const list = (more) => reader.get(withQuery("/v1/orders", { ...filters, ...more }));
+  if (!text) return list({});
+
+  // The orders that the text names come first, whatever the other filters say.
+  const [page, ...named] = await Promise.all([
+    couldBe(text, "id") ? list({ customer: text }) : { items: [], nextCursor: null },
+    cursor ? [] : ordersNamed(reader, text),
+    cursor ? [] : ordersOfMoney(reader, text),
+  ]);
+  const items = eachOnce([...named.flat(), ...page.items]);
+  if (items.length > 0 || page.nextCursor || filters.stockOf) return { ...page, items };
+  const stockOf = await optionNamed(reader, text);
+  return stockOf ? list({ stockOf }) : page;
 }
 
 /** @type {import("../frame/layout.js").Column<Order>[]} */
@@ -65,7 +75,7 @@ const COLUMNS = [
     cell: (order) => noted(orderLink(order.orderId, html`<code>${codeOf(order)}</code>`), time(order.placedAt)),
   },
   { title: "Customer", cell: ({ customerId }) => customerId },
-  { title: "Items", cell: ({ items, date }) => noted(linesInWords(items), date && `For ${day(date)}`) },
+  { title: "Items", cell: (order) => noted(html`<${NamedLines} lines=${order.items} />`, noteOnItems(order)) },
   { title: "Goods", kind: "number", cell: ({ total }) => money.format(total) },
   { title: "Status", kind: "short", cell: (order) => noted(orderBadge(order), inWords(order.reason)) },
 ];
