@@ -1,7 +1,8 @@
 //! One row of a file, and what is wrong with it.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
+use icu_normalizer::ComposingNormalizerBorrowed;
 use platform::text::printable;
 
 use super::columns::Column;
@@ -87,6 +88,15 @@ impl Row {
         let cell = if shown.is_empty() { String::new() } else { format!(" (\"{shown}\")") };
         Fault { row: self.number, text: format!("column {}{cell}: {why}", column.title()) }
     }
+}
+
+/// The same for texts that look the same, whatever a program has made of their accents and spaces.
+pub fn appearance(text: &str) -> Cow<'_, str> {
+    let text = text.trim();
+    if text.is_ascii() {
+        return text.into();
+    }
+    ComposingNormalizerBorrowed::new_nfc().normalize(text).replace('\u{a0}', " ").into()
 }
 
 /// As much of a file's text as a message shows.

@@ -15,7 +15,7 @@ use super::{
 const SEPARATORS: [u8; 4] = *b",;\t|";
 const BREAKS: [char; 2] = ['\r', '\n'];
 const HEADER_WITHIN_BYTES: usize = 128 << 10;
-const MAX_ROW_BYTES: usize = 4 << 20;
+const MAX_ROW_BYTES: usize = 1 << 20;
 
 // Excel's grid, all of which it may write out as empty cells.
 const GRID_ROWS: usize = 1 << 20;

@@ -31,14 +31,30 @@ pub fn without_minus(text: &str) -> Option<&str> {
     text.trim_start_matches('\'').strip_prefix(['-', '−'])
 }
 
-/// With the full-width digits and signs that East Asian keyboards type made into ASCII.
-pub fn narrowed(text: &str) -> Cow<'_, str> {
+/// In ASCII for the full-width digits and signs that East Asian keyboards type, and with no exponent.
+pub fn plain(text: &str) -> Cow<'_, str> {
     const SHIFT: u32 = '０' as u32 - '0' as u32;
     let narrow = |c: char| match c {
         '！'..='～' => char::from_u32(c as u32 - SHIFT).unwrap_or(c),
         _ => c,
     };
-    if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() }
+    let text: Cow<str> = if text.is_ascii() { text.into() } else { text.chars().map(narrow).collect() };
+    without_exponent(&text).map_or(text, Cow::Owned)
+}
+
+/// `4.025E+01` is `40.25`. But `1.23E+03` lacks a digit that the spreadsheet may have rounded off, and is left as it is.
+fn without_exponent(text: &str) -> Option<String> {
+    let (mantissa, exponent) = text.split_once('E').or_else(|| text.split_once('e'))?;
+    let exponent: i8 = exponent.parse().ok()?;
+    let (first, rest) = mantissa.split_once(MARKS).unwrap_or((mantissa, ""));
+    if first.len() != 1 || !first.bytes().chain(rest.bytes()).all(|c| c.is_ascii_digit()) {
+        return None;
+    }
+    let digits = "0".repeat(exponent.min(0).unsigned_abs().into()) + first + rest;
+    let (whole, fraction) = digits.split_at_checked(1 + exponent.max(0) as usize)?;
+    let mark = if mantissa.contains(',') { ',' } else { '.' };
+    // Four decimals cannot be taken for a group of thousands.
+    Some(if fraction.is_empty() { whole.to_owned() } else { format!("{whole}{mark}{fraction:0<4}") })
 }
 
 /// Reads typed `text` in units of 10^-`decimals`. `mark` is the file's decimal mark, if that is known.

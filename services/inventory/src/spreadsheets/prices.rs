@@ -21,7 +21,7 @@ pub fn digits_of(text: &str) -> &str {
 /// `mark` is the file's decimal mark, if that is known.
 pub fn parse(text: &str, kind: Kind, currency: Currency, mark: Option<char>) -> Result<Money, String> {
     let decimals = currency.decimals().unwrap_or(0) as usize;
-    let text = numbers::narrowed(text);
+    let text = numbers::plain(text);
     let digits = digits_of(&text);
     let amount = match kind {
         Kind::Number => numbers::parse_exact(digits, decimals)?,
@@ -34,7 +34,7 @@ pub fn parse(text: &str, kind: Kind, currency: Currency, mark: Option<char>) -> 
 }
 
 pub fn check_without_currency(text: &str) -> Result<(), String> {
-    numbers::parse(digits_of(&numbers::narrowed(text)), 3, Some('.')).map(drop)
+    numbers::parse(digits_of(&numbers::plain(text)), 3, Some('.')).map(drop)
 }
 
 fn is_sign_of(currency: Currency, sign: &str) -> bool {

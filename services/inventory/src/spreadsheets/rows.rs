@@ -49,7 +49,7 @@ impl Reading {
 /// The mark that the file's typed numbers prove, unless they disagree.
 fn decimal_mark(rows: &[Row], unnamed: Option<Currency>) -> Option<char> {
     let mark_in = |row: &Row, column, find: fn(&str) -> Option<char>| match row.kind(column) {
-        Kind::Text => find(prices::digits_of(&numbers::narrowed(row.cell(column)))),
+        Kind::Text => find(prices::digits_of(&numbers::plain(row.cell(column)))),
         _ => None,
     };
     let columns = [Column::Price, Column::Stock, Column::Daily];
@@ -78,7 +78,7 @@ pub fn parse(row: &Row, old: Option<&Existing>, reading: Reading) -> Result<Want
     });
     let price = cells.price(old.map(|old| old.price), reading);
     let tax_rate =
-        cells.optional(Column::TaxRate, |text| tax_rates::parse(&numbers::narrowed(text), reading.tax_may_be_amounts));
+        cells.optional(Column::TaxRate, |text| tax_rates::parse(&numbers::plain(text), reading.tax_may_be_amounts));
     let tax_rate = tax_rate.unwrap_or(old.and_then(|old| old.tax_rate));
     let stock = cells.optional(Column::Stock, |text| stock(text, row.kind(Column::Stock), reading));
     let daily = cells.daily(old.and_then(|old| old.daily), reading);
@@ -188,7 +188,7 @@ impl Cells<'_> {
 }
 
 pub fn currency(code: &str) -> Result<Currency, String> {
-    let known = code.trim().parse::<Currency>().ok().filter(|currency| currency.decimals().is_some());
+    let known = numbers::plain(code.trim()).parse::<Currency>().ok().filter(|currency| currency.decimals().is_some());
     known.ok_or_else(|| "write an ISO 4217 code, such as EUR".into())
 }
 
@@ -203,14 +203,14 @@ fn stock(text: &str, kind: Kind, reading: Reading) -> Result<i64, String> {
 fn units(text: &str, kind: Kind, reading: Reading) -> Result<i64, String> {
     let units = match kind {
         Kind::Number => numbers::parse_exact(text, 0)?,
-        _ => numbers::parse(&numbers::narrowed(text), 0, reading.decimal_mark)?,
+        _ => numbers::parse(&numbers::plain(text), 0, reading.decimal_mark)?,
     };
     if units <= MAX_STOCK { Ok(units) } else { Err(format!("it may be up to {MAX_STOCK}")) }
 }
 
 /// Excel writes TRUE and FALSE in its own language.
 pub fn yes_or_no(text: &str) -> Result<bool, String> {
-    match text.to_lowercase().as_str() {
+    match numbers::plain(text).to_lowercase().trim_end_matches(".0") {
         "yes" | "y" | "true" | "1" | "wahr" | "vrai" | "verdadero" | "vero" | "waar" => Ok(true),
         "no" | "n" | "false" | "0" | "falsch" | "faux" | "falso" | "onwaar" => Ok(false),
         _ => Err("write yes or no".into()),

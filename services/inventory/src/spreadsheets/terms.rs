@@ -3,7 +3,7 @@
 use contracts::{Daily, Money, OptionId, Percent};
 use serde_json::{Value, json};
 
-use super::{numbers, tax_rates};
+use super::{cells::appearance, numbers, tax_rates};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Terms {
@@ -36,8 +36,7 @@ impl Term {
 impl Terms {
     pub fn differences_from(&self, other: &Self) -> Vec<Term> {
         let differs = |term: &Term| match term {
-            // Cells are trimmed, and a name that came through the API may not be.
-            Term::Name => self.name.trim() != other.name.trim(),
+            Term::Name => appearance(&self.name) != appearance(&other.name),
             Term::Price => self.price != other.price,
             Term::TaxRate => self.tax_rate != other.tax_rate,
             Term::Daily => self.daily != other.daily,

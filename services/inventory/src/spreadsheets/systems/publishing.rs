@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use crate::spreadsheets::{
     cells::{Row, excerpt},
     columns::Column,
-    rows,
+    numbers, rows,
 };
 
 #[rustfmt::skip]
@@ -16,11 +16,13 @@ const OTHER_STATUSES: [&str; 8] = ["", "active", "unlisted", "publish", "publish
 
 /// Reads a cell of the column `published`.
 fn is_published(text: &str) -> Result<bool, String> {
-    match text {
+    let is_year = |digits: &str| digits.len() == 4 && !digits.starts_with('0');
+    let number = numbers::plain(text);
+    match number.trim_start_matches('\'').trim_end_matches(".0") {
         // WooCommerce's draft, and its pending review or Magento's disabled.
-        "-1" | "'-1" | "2" => Ok(false),
+        "-1" | "2" => Ok(false),
         // A bookshop's column of this title has a year or a date.
-        _ if text.bytes().filter(u8::is_ascii_digit).count() >= 4 => Ok(true),
+        date if date.split(|c: char| !c.is_ascii_digit()).any(is_year) => Ok(true),
         _ => rows::yes_or_no(text),
     }
 }

@@ -20,7 +20,7 @@ fn a_file_that_is_too_large_in_any_direction_is_refused() {
     for (rest, why) in [
         (",".repeat(20_000), "row 2 has more than 16384 cells"),
         ("a,".repeat(5000), "row 2 has a cell in column 5000"),
-        (format!("A,\"{}", "é".repeat(3 << 20)), "row 2 is over 4 MiB long"),
+        (format!("A,\"{}", "é".repeat(1 << 20)), "row 2 is over 1 MiB long"),
         ("\n".repeat(1 << 21), "blank ones included"),
     ] {
         let found = plan_of(format!("id,name\n{rest}"), &[], false).unwrap_err();

@@ -261,3 +261,19 @@ fn a_step_sends_only_what_it_shows_as_changed() {
     assert_eq!(plan.steps[1].option_to_put().unwrap()["initialStock"], 1);
     assert_eq!(plan.steps[1].expected(), None);
 }
+
+#[test]
+fn a_number_with_an_exponent_is_read_unless_it_may_be_rounded() {
+    for (price, read) in [("4.025E+01", "40.25"), ("1,500e3", "1500.00"), ("5E-02", "0.05"), ("1.500E+00", "1.50")] {
+        let found = in_dollars(&format!("id;name;price\nA;n;{price}"), &[]);
+        assert_eq!(found.unwrap(), [format!("create A: n, {read} USD, stock 0")]);
+    }
+    assert!(in_dollars("id,name,price\nA,n,1.23E+03", &[]).is_err());
+}
+
+#[test]
+fn an_id_or_a_name_that_only_differs_unseen_is_the_same() {
+    let have = [existing("café", "Café mug", 1, "EUR")];
+    assert_eq!(plan_of("id,name\ncafe\u{301},Cafe\u{301}\u{a0}mug", &have, false), Ok(vec![]));
+    assert!(plan_of("id,name\ncafe\u{301},a\ncafé,b", &have, false).unwrap_err().contains("row 2 has this id too"));
+}

@@ -112,7 +112,7 @@ fn an_unpublished_product_and_its_variants_are_not_orderable() {
         assert_eq!(closed(&format!("{titles}\n{rows}")), "a-s a-m b-s b-m d-s");
     }
     let woocommerce = "ID,Type,SKU,Name,Published,Regular price,Parent\n\
-                       1,variation,A1,A - 1,1,5,id:2\n2,variable,,A,0,,\n3,simple,B,B,'-1,5,\n4,simple,C,C,1,5,\n";
+                       1,variation,A1,A - 1,1,5,id:2\n2,variable,,A,0,,\n3,simple,B,B,'-1,5,\n4,simple,C,C,1.0,5,\n";
     assert_eq!(closed(woocommerce), "A1 B");
     let magento = "sku,store_view_code,product_type,name,product_online,price,configurable_variations\n\
                    A1,,simple,n,1,5,\nA,,configurable,n,2,,\"sku=A1,size=S\"\nB,,simple,n,2,5,\n\
