@@ -1,6 +1,5 @@
 """An owner imports files in the console, while others edit, buy and hand over."""
 
-import os
 import re
 from pathlib import Path
 
@@ -49,7 +48,7 @@ def a_file_is_mended_or_its_bad_rows_are_skipped(console: Page) -> None:
     dry_run(console, mended)
     expect(console.get_by_role("alert")).to_contain_text("“Encoding”")
     shown = dry_run(console, mended, {"Encoding": "windows-1252", "Skip bad rows": True})
-    expect(shown).to_contain_text("1 bad row. These would be left out.")
+    expect(shown).to_contain_text("1 bad row would be left out.")
     look(console, "import-bad-rows")
     take(console, "1 option imported.")
     expect(card(console, "Import")).to_contain_text("row 3, column price")
@@ -72,7 +71,7 @@ def a_lost_answer_does_not_count_the_shelf_twice(console: Page) -> None:
 
 def a_large_file_goes_in_behind_another_screen(console: Page) -> None:
     """It is larger than any other body may be, in the order service and in inventory."""
-    count = int(os.environ.get("IMPORTED_ROWS", "250"))
+    count = 250
     note = "x" * (3_000_000 // count)
     rows = "".join(f"N{number},Nut {number},1,EUR,5,{note}\n" for number in range(count))
     shown = dry_run(console, "id,name,price,currency,stock,note\n" + rows)
@@ -83,11 +82,11 @@ def a_large_file_goes_in_behind_another_screen(console: Page) -> None:
 
     held: list[Route] = []
     console.route(re.compile("import-batches"), lambda route: held.append(route), times=1)
-    take(console, f"0 of {count:,} done")
+    take(console, f"0 of {count} done")
     look(console, "import-running")
     tab(console, "Orders")
     held[0].continue_()
-    expect(console.locator(".notice")).to_contain_text(f"{count:,} options imported.")
+    expect(console.locator(".notice")).to_contain_text(f"{count} options imported.")
     expect(console.get_by_role("heading", level=1)).to_have_text("Orders")
     assert api("GET", f"/v1/options/N{count - 1}")["available"] == 5
 

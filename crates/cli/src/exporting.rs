@@ -38,7 +38,10 @@ fn replace(path: &Path, write: impl FnOnce(&File) -> io::Result<()>) -> io::Resu
     let folder = path.parent().unwrap_or(&path);
     let draft = tempfile::Builder::new().permissions(permissions).tempfile_in(folder);
     // The whole error would name the draft, of which the user knows nothing.
-    let draft = draft.map_err(|error| io::Error::from(error.kind()))?;
+    let draft = draft.map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => io::Error::other("there is no such folder"),
+        kind => kind.into(),
+    })?;
     write(draft.as_file())?;
     draft.persist(&path)?;
     Ok(())

@@ -140,11 +140,11 @@ function Preview({ plan, skipsBadRows, take }) {
   const changes = changesIn(plan).length;
   const isRefused = badRows > 0 && !skipsBadRows;
   const ofBadRows = isRefused
-    ? `Nothing can be imported until these are mended, or “${FIELDS.skipBadRows.label}” is ticked.`
-    : "These would be left out.";
+    ? `Nothing can be imported with ${counted(badRows, "bad row")}. Mend the file, or tick “${FIELDS.skipBadRows.label}”.`
+    : `${counted(badRows, "bad row")} would be left out.`;
   return html`
     <${Card} title="Dry run">
-      ${badRows > 0 && html`<p class="note ${isRefused ? "bad" : "warn"}">${counted(badRows, "bad row")}. ${ofBadRows}</p>`}
+      ${badRows > 0 && html`<p class="note ${isRefused ? "bad" : "warn"}">${ofBadRows}</p>`}
       <${Lines} lines=${faults} label="faults" />
       ${!isRefused && html`<p>This would change ${changes > 0 ? counted(changes, "option") : "nothing"}.</p>`}
       <${Lines} lines=${steps.map(({ text }) => text)} label="steps" />
@@ -169,7 +169,7 @@ function Progress({ run }) {
   return html`
     <${Card} title="Import">
       <p class="note ${fault ? "bad" : tone}" role="status">${outcomeOf(run)}</p>
-      ${leftOut.length > 0 && html`<p>These were left out. ${refused > 0 && "A new dry run shows what is still to change."}</p>`}
+      ${leftOut.length > 0 && html`<p>Left out${refused > 0 && " (a new dry run shows what is still to change)"}:</p>`}
       <${Lines} lines=${leftOut} label="rows that were left out" />
       <div class="buttons">
         ${fault && html`<${Button} look="primary" act=${() => goOn(run)}>Go on<//>`}
