@@ -133,7 +133,8 @@ async fn early_arrivals_are_shuffled_once_and_later_ones_go_behind() {
         (&world.poll("late").await["state"], &world.join("later").await["state"]),
         (&json!("CLOSED"), &json!("CLOSED"))
     );
-    assert_eq!(world.sale().await["admitted"], 10);
+    let closed = world.sale().await;
+    assert_eq!(json!([closed["admitted"], closed["waiting"], closed["shutOut"]]), json!([0, 0, 21]));
     assert_eq!(world.place("anyone", &[("A", 1)]).await["status"], "APPROVED");
     world.finish().await;
 }
