@@ -83,6 +83,8 @@ def scene_at_the_door(browser: Browser) -> None:
     scan(door, f"#{family['code'][:4].lower()} {family['code'][4:]}", "Paid", tone="info")
     expect(door.get_by_role("listitem")).to_contain_text("3 × Adult (ADULT)Of 4 bought: 1 returned")
     look(door, "counter-paid")
+    # A change that leaves the units alone is no reason to refuse.
+    api("PATCH", url_of(family), {"privateMetadata": {"row": "F"}})
     button(door, "One fewer of Adult (ADULT)").click()
     button(door, "Hand over 2 units").dblclick()
     is_told(door, "Handed over", "2 × Adult", tone="good")
@@ -205,7 +207,6 @@ def scene_in_the_office(browser: Browser) -> None:
     look(console, "orders-found")
 
     console.locator("tbody a").click()
-    expect(card(console, "Refunds")).to_contain_text("Succeeded")
     button(console, "Hand over").click()
     expect(console.get_by_role("dialog")).to_contain_text("2 × Mug (MUG)Of 3 bought: 1 returned")
     look(console, "hand-over")

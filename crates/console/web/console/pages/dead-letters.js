@@ -26,7 +26,7 @@ function buttons(base, { id, topic }) {
 /** A parser's words are for whoever has sent the record. @param {string} reason */
 function whyIn(reason) {
   if (!/ at line \d+ column \d+/.test(reason)) return reason;
-  return html`It is not in a form that the service can read.<details><summary>For its sender</summary>${reason}</details>`;
+  return html`It is not in a form that the service can read.<details><summary>For its sender</summary><small>${reason}</small></details>`;
 }
 
 /** @param {{title: string, base: string}} props */

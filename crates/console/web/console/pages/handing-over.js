@@ -3,12 +3,13 @@
 // Each attempt names its units and the version that was shown, so a repeat or a second phone is refused. One whose answer
 // was lost is kept and sent again under its key, so that its own work is not taken for such a repeat.
 
-import { Refusal, isInDoubt, newKey } from "ordersaga-client";
-import { call, path } from "../common/api.js";
+import { Refusal, isInDoubt, isRefusal, newKey } from "ordersaga-client";
+import { call, path, read } from "../common/api.js";
 import { count, day, time } from "../common/format.js";
 import { useOptionNames } from "../common/names.js";
 import { Store, html } from "../common/view.js";
 import { targetOf } from "../frame/inputs.js";
+import { doubtsAbout } from "./counter-answers.js";
 import { leftToHandOver } from "./purchase.js";
 import { linesInWords } from "./words.js";
 
@@ -30,6 +31,31 @@ function keptAttempts() {
 function keep(orderId, attempt) {
   const others = keptAttempts().filter((kept) => kept.orderId !== orderId);
   sessionStorage.setItem(STORAGE_KEY, JSON.stringify(attempt ? [...others, attempt] : others));
+}
+
+/** All that a person has weighed. @param {Order} order */
+function asWeighed(order) {
+  return JSON.stringify([order.items, doubtsAbout(order)]);
+}
+
+/** @param {Attempt} attempt @returns {Promise<Order>} */
+function post({ orderId, key, items, expectedVersion }) {
+  const options = { headers: { "Idempotency-Key": key }, timeoutMs: TIMEOUT_MS };
+  return call("POST", path`/v1/orders/${orderId}/fulfil`, { items, expectedVersion }, options);
+}
+
+/** A change that does not bear on it, such as a refund's arrival, is no reason to refuse. @param {Attempt} attempt @param {Order} shown */
+async function postUnlessChanged(attempt, shown) {
+  try {
+    return await post(attempt);
+  } catch (error) {
+    // An attempt from before a reload may be of an older version than the one that is shown.
+    if (!isRefusal(error, "order_changed") || attempt.expectedVersion !== shown.version) throw error;
+    /** @type {Order} */
+    const present = await read.get(path`/v1/orders/${shown.orderId}`);
+    if (asWeighed(present) !== asWeighed(shown)) throw error;
+    return post({ ...attempt, expectedVersion: present.version });
+  }
 }
 
 /** Of one version of an order. It starts with all that is left. */
@@ -63,11 +89,10 @@ export class HandOver {
   /** @returns {Promise<{items: Line[], order: Order}>} What was handed over, and the order after it. */
   async send() {
     const attempt = this.inDoubt.value ?? this.#newAttempt();
-    const { orderId, key, items, expectedVersion } = attempt;
-    const options = { headers: { "Idempotency-Key": key }, timeoutMs: TIMEOUT_MS };
+    const { orderId, items } = attempt;
     keep(orderId, attempt);
     try {
-      const order = await call("POST", path`/v1/orders/${orderId}/fulfil`, { items, expectedVersion }, options);
+      const order = await postUnlessChanged(attempt, this.order);
       this.inDoubt.set(null);
       return { items, order };
     } catch (error) {
