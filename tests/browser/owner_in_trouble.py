@@ -100,7 +100,7 @@ def scene_a_cancel_says_what_it_does(browser: Browser) -> None:
     open_order(console, other)
     open_order(console, order)
     button(console, "Cancel order").click()
-    expect(dialog).to_contain_text(f"{order['code'][4:]}?ann: 2 × MUG.It is not paid (€20.00)")
+    expect(dialog).to_contain_text(f"{order['code'][4:]}?ann: 2 × Mug (MUG).It is not paid (€20.00)")
     console.go_back()
     expect(dialog).to_have_count(0)
 
@@ -158,12 +158,12 @@ def scene_an_order_that_has_left_in_part_and_is_exchanged(browser: Browser) -> N
 
     console = visit(browser, "/console/", "owner")
     open_order(console, first)
-    card(console, "Details").get_by_role("link", name="1 × JUG").click()
+    card(console, "Details").get_by_role("link", name="1 × Jug (JUG)").click()
     expect(card(console, "Goods")).to_contain_text("Goods€20.00Paid by the returned items-€15.00To pay€5.00")
     button(console, "Mark as paid").click()
     answer(console, "Mark as paid", {"Paid by": "Cash"})
     button(console, "Refund").click()
-    preview(console, {"Units of JUG": "1", "Reason": "Leaks"}, "You pay €5.00 of it back by hand")
+    preview(console, {"Units of Jug (JUG)": "1", "Reason": "Leaks"}, "You pay €5.00 of it back by hand")
     answer(console, "Refund €20.00")
 
     console.get_by_role("link", name="The earlier order").click()
@@ -203,7 +203,7 @@ def scene_lost_answers_and_late_refusals(browser: Browser) -> None:
     console.keyboard.press("Escape")
     expect(console.get_by_role("dialog")).to_have_count(0)
     held[0].continue_()
-    expect(console.get_by_role("status")).to_contain_text("Adjust Cap: Fewer units than that are available.")
+    expect(console.get_by_role("status")).to_contain_text("Adjust Cap: That is more than the 11 available.")
 
     button(row(console, "CAP"), "Edit").click()
     expect(console.get_by_role("dialog")).to_be_visible()

@@ -66,6 +66,7 @@ async fn refunds_disputes_and_doubts_are_listed_until_they_end_and_no_kind_hides
         json!(["PAYMENT_IN_DOUBT", silent["payment"]["paymentId"], id(&silent), euros(1995)]),
     ];
     assert_eq!(facts, expected);
+    assert_eq!(listed[0]["order"], json!({"orderId": id(&card), "code": card["code"], "customerId": "bob"}));
     assert_eq!(attention["truncated"], json!(["MANUAL_REFUND"]));
     assert_eq!((time_of(&slow["createdAt"]) - time_of(&listed[3]["since"])).num_minutes(), 61);
     for (index, words) in [(1, "cash"), (4, "case-1"), (5, "case-2")] {
@@ -77,6 +78,12 @@ async fn refunds_disputes_and_doubts_are_listed_until_they_end_and_no_kind_hides
 
     let disputed_payments = world.all("/v1/payments?disputed=true").await;
     assert_eq!(disputed_payments.iter().map(id).collect::<Vec<_>>(), [id(&disputed)]);
+
+    // No preview promises what the dispute would stop.
+    let cancel = world.act(&disputed, "refunds").by_backend().json(json!({"dryRun": true})).await.expect(200);
+    assert_eq!([&cancel["source"], &cancel["status"], &cancel["failureCode"]], ["CANCEL", "FAILED", "charge_disputed"]);
+    let printed = world.run("orders cancel --option-id A --dry-run").await.expect(0).out;
+    assert!(printed.contains("19.95 EUR of those by external cannot be paid"), "{printed}");
 
     for refund in by_hand.iter().chain([&slow]) {
         world.reporting_refund(refund, json!({"status": "SUCCEEDED"})).await.expect(200);

@@ -44,6 +44,7 @@ async fn a_show_is_called_off_whatever_state_its_orders_are_in_and_across_a_kill
         "{printed}"
     );
     assert!(printed.contains("To refund: 79.80 EUR.\n  stripe: 79.80 EUR for 2 orders\n"), "{printed}");
+    assert!(printed.contains("Payments that are under way are not in the sums"), "{printed}");
     assert_eq!(world.read(&paid).await["status"], "PAID");
 
     let gate = Gate::close(&world.order_db, "orders", "NEW.customer_id = 'mixed' AND NEW.returns IS NOT NULL").await;
@@ -55,10 +56,13 @@ async fn a_show_is_called_off_whatever_state_its_orders_are_in_and_across_a_kill
     tokio::join!(world.order.start(), world.inventory.start());
     assert_eq!(starting(&world, request).key("k").await.expect(202)["bulkActionId"], action["bulkActionId"]);
     until("only the payment is awaited", async || progress(&world, &action).await["done"] == 4).await;
+    let named = json!({"orderId": id(&paying), "code": paying["code"], "customerId": "paying"});
+    let awaited = json!([{"order": named, "awaits": "PAYMENT"}]);
+    until("it names that", async || progress(&world, &action).await["waitingFor"] == awaited).await;
     assert_eq!(progress(&world, &action).await["status"], "RUNNING");
     provider.authenticate(&prompt["payment"], true).await;
     let ended = done(&world, &action).await;
-    assert_eq!(ended["done"], 5);
+    assert_eq!([&ended["done"], &ended["waitingFor"], &ended["owed"]], [&json!(5), &json!([]), &json!([])]);
     assert_eq!(ended["refunds"], json!([{"provider": "stripe", "orders": 3, "amount": euros(9975)}]));
 
     world.quiet().await;
@@ -113,6 +117,16 @@ async fn a_dry_run_says_what_the_cancel_then_refunds_and_those_who_are_owed_by_h
         .map(|item| json!([item["kind"], item["orderId"], item["amount"]]))
         .collect();
     assert_eq!(owed, [&transfer, &mixed].map(|order| json!(["MANUAL_REFUND", id(order), dollars(12_900)])));
+    let listed = async |is_dry: bool| world.all(&format!("/v1/bulk-actions?dryRun={is_dry}")).await;
+    let ([preview], [action]) = (&listed(true).await[..], &listed(false).await[..]) else { panic!("one of each") };
+    assert_eq!(preview["owed"], json!([]));
+    let [ann, bob] = &action["owed"].as_array().unwrap()[..] else { panic!("{action}") };
+    assert_eq!(
+        json!([ann["order"]["customerId"], ann["order"]["code"], ann["amount"], ann["byHand"]]),
+        json!(["ann", transfer["code"], dollars(12_900), true])
+    );
+    world.reporting_refund(ann, json!({"status": "SUCCEEDED"})).await.expect(200);
+    assert_eq!(progress(&world, action).await["owed"], json!([bob]));
 
     // More orders than one step reads lie between the two that are paid.
     world.buy_at_the_till("first", &[("STREAM", 1)], "cash").await;

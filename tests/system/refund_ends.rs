@@ -19,6 +19,8 @@ async fn after_a_chargeback_an_admin_closes_the_refund_as_settled_elsewhere() {
     assert_eq!(order_where(&world, &order, "/payment/disputed", json!(true)).await["status"], "PAID");
     assert_eq!(world.order.metric("ordersaga_transactions_total{type=\"DISPUTE\"}").await, 1.0);
 
+    let foreseen = world.refunding(&order, json!({"dryRun": true})).await.expect(200);
+    assert_eq!([&foreseen["status"], &foreseen["failureCode"]], ["FAILED", "charge_disputed"]);
     world.act(&order, "cancel").by_backend().await.expect(200);
     let refund = world.refund_becomes(&world.refunds_of(&order).await[0], "FAILED").await;
     assert_eq!(refund["failureCode"], "charge_disputed");

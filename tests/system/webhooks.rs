@@ -95,6 +95,8 @@ async fn a_failure_is_listed_tried_again_and_replayed_and_410_switches_the_endpo
     assert!(delivery["lastError"].as_str().unwrap().contains("307"), "{delivery}");
     assert_eq!(endpoint.requests().len(), 1, "the redirect was followed");
     assert!((time_of(&delivery["nextAttemptAt"]) - time_of(&delivery["createdAt"])).num_seconds() >= 3600);
+    let failure = async || world.order.get("/v1/webhook-endpoints/erp").by_admin().await.expect(200)["failure"].take();
+    assert_eq!(failure().await["lastError"], delivery["lastError"]);
 
     let last_attempt_is_due = "UPDATE webhook_deliveries SET attempts = 9, due_at = now()";
     sqlx::query(last_attempt_is_due).execute(&world.order_db).await.unwrap();
@@ -103,6 +105,7 @@ async fn a_failure_is_listed_tried_again_and_replayed_and_410_switches_the_endpo
     endpoint.answer(200);
     assert_eq!(world.order.post("/v1/webhook-endpoints/erp/replay").by_admin().await.expect(202)["replayed"], 1);
     until("it is delivered", async || status().await == "DELIVERED").await;
+    assert_eq!(failure().await, Value::Null);
 
     endpoint.answer(410);
     let replay = format!("/v1/webhook-endpoints/erp/deliveries/{}/replay", delivery["deliveryId"]);

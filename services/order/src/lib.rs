@@ -16,6 +16,7 @@ pub mod charges;
 pub mod coupons;
 pub mod exchange_terms;
 mod fulfilling;
+mod named_orders;
 mod order_code;
 pub mod ordering;
 pub mod outages;
@@ -69,6 +70,6 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
         .merge(books::start(service.database.clone()))
         .merge(webhooks::start(&mut service, settings.webhook_allow_private)?)
         .merge(waiting_room::start(&mut service, KnownLevels, KnownOutages, OfferWebhooks::default()))
-        .merge(console::routes(&settings.console)?.into());
+        .merge(console::routes(&settings.console, &settings.payments.public_keys())?.into());
     service.run(api).await
 }

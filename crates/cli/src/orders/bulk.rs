@@ -75,6 +75,7 @@ struct Progress {
     failures: Vec<Failure>,
     refunds: Vec<Refunds>,
     refund_totals: Vec<Money>,
+    disputed_refunds: Vec<Refunds>,
     unknown_option_ids: Vec<String>,
     warnings: Vec<String>,
 }
@@ -118,15 +119,18 @@ async fn carry_out(mut request: Value, selection: Selection, verb: &str) -> anyh
     request["dryRun"] = json!(dry_run);
     let api = Api::connect(api, &[Service::Order]).await?;
     let starting = api.call(Service::Order, Method::POST, &["bulk-actions"]).with_new_key();
-    let Progress { matched, spared, failed, failures, refunds, refund_totals, unknown_option_ids, warnings, .. } =
-        follow(&api, starting.json(request).ok().await?).await?;
+    let progress = follow(&api, starting.json(request).ok().await?).await?;
+    let Progress { matched, spared, failed, failures, unknown_option_ids, warnings, .. } = progress;
 
     if dry_run {
         println!("Orders to {verb}: {matched}. Nothing was changed.");
     } else {
         println!("Orders to {verb}: {matched}. Done: {}.", matched - failed);
     }
-    print_refunds(&refunds, &refund_totals, dry_run);
+    print_refunds(&progress.refunds, &progress.refund_totals, dry_run);
+    for Refunds { provider, amount, .. } in &progress.disputed_refunds {
+        println!("{} of those by {provider} cannot be paid, because their payments are disputed.", written(amount));
+    }
     if spared > 0 {
         println!("Orders that are left alone, because they have been handed over or their day is over: {spared}.");
     }

@@ -12,6 +12,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::item::{AttentionKind, Item};
+use crate::named_orders::{self, NamedOrder};
 
 pub fn routes(database: Database) -> OpenApiRouter {
     OpenApiRouter::new().routes(routes!(get_attention)).with_state(database)
@@ -31,6 +32,8 @@ struct AttentionItem {
     kind: AttentionKind,
     #[serde(flatten)]
     item: Item,
+    /// The code and the customer of `orderId`.
+    order: Option<NamedOrder>,
 }
 
 #[derive(Default, Serialize, ToSchema)]
@@ -64,7 +67,13 @@ async fn get_attention(
             attention.truncated.push(kind);
         }
         found.sort_by_key(|item| item.since);
-        attention.items.extend(found.into_iter().take(shown).map(|item| AttentionItem { kind, item }));
+        found.truncate(shown);
+        let order_ids: Vec<_> = found.iter().filter_map(|item| item.order_id).collect();
+        let names = named_orders::find(&mut connection, &order_ids).await?;
+        for item in found {
+            let order = item.order_id.and_then(|id| names.get(&id).cloned());
+            attention.items.push(AttentionItem { kind, item, order });
+        }
     }
     Ok(Json(attention))
 }

@@ -26,7 +26,9 @@ macro_rules! refunds_where {
 pub async fn failed_refunds(connection: &mut PgConnection, limit: i64) -> Result<Vec<Item>, Error> {
     let query = sqlx::query_as(refunds_where!(
         "status = 'FAILED'",
-        "format('A refund has failed: %s. Try it again, or settle it elsewhere.', failure_code)"
+        "CASE WHEN failure_code IN ('charge_disputed', 'charge_for_pending_refund_disputed')
+              THEN 'A dispute has stopped a refund. Waive it if the bank has paid the buyer, or try it again once you have won.'
+              ELSE format('A refund has failed: %s. Try it again, or settle it elsewhere.', failure_code) END"
     ));
     Ok(query.bind(limit).fetch_all(connection).await?)
 }

@@ -18,7 +18,7 @@ use super::{
     steps, store,
 };
 use crate::{
-    purchase::{self, Purchases},
+    purchase::{self, BulkCancel, Purchases},
     search::query::{self as search, Filter, MOST_CANDIDATES},
     stock_levels::{KnownLevels, closings},
 };
@@ -184,8 +184,10 @@ async fn preview_refunds(
 ) -> Result<(), Error> {
     let refund_id = RefundId(platform::new_id());
     for mut copy in purchase::store::read_all(tx, ids).await? {
-        action.apply_to(&mut copy, refund_id, purchases.timing, now);
-        action.count_refunds(&copy, refund_id);
+        match action.apply_to(&mut copy, refund_id, purchases.timing, now) {
+            BulkCancel::NotYet => action.wait_for(&copy),
+            _ => action.count_refunds(&copy, refund_id),
+        }
     }
     Ok(())
 }

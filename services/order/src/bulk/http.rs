@@ -7,30 +7,24 @@ use axum::{
     http::{StatusCode, header::LOCATION},
     response::IntoResponse,
 };
-use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
-use contracts::{BulkActionId, Money, OptionId, Window};
-use db::Error;
+use chrono::{DateTime, NaiveDate, Utc};
+use contracts::{BulkActionId, OptionId};
 use platform::{
     auth::Admin,
-    http::{Json, Page, Paging, Path, Problem, Query, checked_date},
+    http::{Json, Limit, Page, Path, Problem, Query, checked_date},
     idempotency::{IdempotencyKey, KeyedRequest, Replayed},
 };
-use serde::{Deserialize, Serialize};
-use sqlx::PgConnection;
-use utoipa::ToSchema;
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
-use waiting_room::{Stock, gate};
 
 use super::{
     finding::{self, MAX_OPTIONS},
-    refunds::{self, BulkRefunds},
-    rules::{BulkAction, BulkFailure, BulkKind, BulkRequest, Stage},
-    steps, store,
+    rules::{BulkKind, BulkRequest},
+    store,
+    view::{BulkActionView, view_of},
 };
-use crate::{ordering::checked_hold_end, purchase::Purchases, stock_levels::KnownLevels};
-
-/// Inventory answers well within this, if it runs.
-const PATIENCE: TimeDelta = TimeDelta::seconds(3);
+use crate::{ordering::checked_hold_end, purchase::Purchases};
 
 pub fn routes() -> OpenApiRouter<Arc<Purchases>> {
     OpenApiRouter::new().routes(routes!(start_bulk_action, list_bulk_actions)).routes(routes!(get_bulk_action))
@@ -80,92 +74,6 @@ impl StartBulkAction {
     }
 }
 
-contracts::names! {
-    enum BulkStatus {
-        Running = "RUNNING",
-        Done = "DONE",
-    }
-}
-
-#[derive(Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-#[schema(as = BulkAction)]
-struct BulkActionView {
-    bulk_action_id: BulkActionId,
-    status: BulkStatus,
-    #[serde(flatten)]
-    request: BulkRequest,
-    /// The orders that it is for. It rises while they are being found, and falls for each that has ended by itself.
-    matched: i64,
-    /// Further orders that it leaves alone, because they have been handed over or their day is over.
-    spared: i64,
-    /// How many of them it has dealt with, failures included.
-    done: i64,
-    failed: i64,
-    /// The first 100 of those.
-    failures: Vec<BulkFailure>,
-    /// For CANCEL: the refunds that it has made, or as a dry run would make, for each currency and provider.
-    refunds: Vec<BulkRefunds>,
-    /// The same for each currency.
-    refund_totals: Vec<Money>,
-    /// For CANCEL: the options that can be ordered as of now.
-    still_orderable: Vec<OptionId>,
-    /// Those of `optionIds` that inventory has never reported.
-    unknown_option_ids: Vec<OptionId>,
-    /// For people.
-    warnings: Vec<String>,
-    created_at: DateTime<Utc>,
-}
-
-async fn view_of(connection: &mut PgConnection, action: BulkAction) -> Result<BulkActionView, Error> {
-    let BulkAction { bulk_action_id, request, progress, created_at, .. } = action;
-    let now = platform::now();
-    let options = [&progress.option_ids[..], &progress.seen_option_ids].concat();
-    let levels = KnownLevels.levels(connection, &options, request.date, now).await?;
-    let refused = gate::refused_among(connection, &options, now).await?;
-
-    let mut still_orderable = Vec::new();
-    for (option, supply) in &levels.options {
-        // An order for a date may also have options whose stock knows no dates.
-        let is_meant = supply.today.is_some() || progress.option_ids.contains(option);
-        if request.action == BulkKind::Cancel && is_meant && supply.window != Window::Shut && !refused.contains(option)
-        {
-            still_orderable.push(option.clone());
-        }
-    }
-    let unknown: Vec<_> = request.option_ids.iter().filter(|id| !levels.options.contains_key(*id)).cloned().collect();
-    let listed = |ids: &[OptionId]| ids.iter().map(OptionId::as_str).collect::<Vec<_>>().join(", ");
-    let mut warnings: Vec<_> = steps::warnings_about(bulk_action_id).collect();
-    let is_closing = matches!(progress.stage, Stage::Closing { .. });
-    if is_closing && now - created_at > PATIENCE {
-        warnings.push("It waits for inventory, which has yet to take the options off sale.".to_owned());
-    }
-    let will_close = is_closing || (request.dry_run && request.closes());
-    if !still_orderable.is_empty() && !will_close {
-        let ids = listed(&still_orderable);
-        warnings.push(format!("These can still be ordered, and new orders are not cancelled: {ids}."));
-    }
-    if !unknown.is_empty() {
-        warnings.push(format!("Inventory has reported no such option: {}.", listed(&unknown)));
-    }
-    Ok(BulkActionView {
-        bulk_action_id,
-        status: if progress.stage == Stage::Done { BulkStatus::Done } else { BulkStatus::Running },
-        request,
-        matched: progress.matched,
-        spared: progress.spared,
-        done: progress.done,
-        failed: progress.failed,
-        failures: progress.failures,
-        refund_totals: refunds::totals(&progress.refunds),
-        refunds: progress.refunds,
-        still_orderable,
-        unknown_option_ids: unknown,
-        warnings,
-        created_at,
-    })
-}
-
 /// Cancel many orders, or extend their holds
 #[utoipa::path(
     post, path = "/v1/bulk-actions", tag = "bulk actions", request_body = StartBulkAction, params(IdempotencyKey),
@@ -205,19 +113,32 @@ async fn get_bulk_action(
     Ok(Json(view_of(&mut connection, action).await?))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct ListBulkActions {
+    #[param(inline)]
+    cursor: Option<BulkActionId>,
+    #[serde(default)]
+    #[param(inline)]
+    limit: Limit,
+    /// Only the dry runs, or only the others.
+    dry_run: Option<bool>,
+}
+
 /// List bulk actions, newest first
 #[utoipa::path(
-    get, path = "/v1/bulk-actions", tag = "bulk actions", params(Paging<BulkActionId>),
+    get, path = "/v1/bulk-actions", tag = "bulk actions", params(ListBulkActions),
     responses((status = 200, description = "A page", body = Page<BulkActionView>))
 )]
 async fn list_bulk_actions(
     State(purchases): State<Arc<Purchases>>,
     _: Admin,
-    Query(Paging { cursor, limit }): Query<Paging<BulkActionId>>,
+    Query(ListBulkActions { cursor, limit, dry_run }): Query<ListBulkActions>,
 ) -> Result<Json<Page<BulkActionView>>, Problem> {
     let mut connection = purchases.database.connection().await?;
     let mut views = Vec::new();
-    for action in store::list(&mut connection, cursor, limit.to_fetch()).await? {
+    for action in store::list(&mut connection, dry_run, cursor, limit.to_fetch()).await? {
         views.push(view_of(&mut connection, action).await?);
     }
     Ok(Json(Page::new(views, limit, |view| view.bulk_action_id.to_string())))

@@ -6,10 +6,12 @@
 mod failures;
 mod finding;
 mod http;
+mod named;
 mod refunds;
 mod rules;
 mod steps;
 mod store;
+mod view;
 
 use std::{sync::Arc, time::Duration};
 

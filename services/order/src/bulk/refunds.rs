@@ -4,6 +4,8 @@ use contracts::{Money, ProviderName};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::purchase::Refund;
+
 /// This is also the stored form, in `bulk_actions.progress`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct BulkRefunds {
@@ -13,8 +15,17 @@ pub struct BulkRefunds {
     pub amount: Money,
 }
 
-/// Counts one order's refund, and keeps `sums` sorted by currency and provider.
-pub fn add(sums: &mut Vec<BulkRefunds>, provider: ProviderName, amount: Money) {
+/// Counts the refunds of one order, and that order once for each of their providers.
+pub fn add_order(sums: &mut Vec<BulkRefunds>, mut refunds: Vec<&Refund>) {
+    refunds.sort_by_key(|refund| refund.provider.as_str());
+    for alike in refunds.chunk_by(|one, other| one.provider == other.provider) {
+        let amount = alike.iter().map(|refund| refund.amount.amount).sum();
+        add(sums, alike[0].provider, Money { amount, ..alike[0].amount });
+    }
+}
+
+/// Keeps `sums` sorted by currency and provider.
+fn add(sums: &mut Vec<BulkRefunds>, provider: ProviderName, amount: Money) {
     if amount.amount == 0 {
         return;
     }

@@ -2,20 +2,28 @@
 //! order can be approved behind its back.
 
 use chrono::{DateTime, NaiveDate, Utc};
-use contracts::{BulkActionId, CustomerId, EventId, Money, OptionId, OrderId, OrderStatus, RefundId, Timestamp};
+use contracts::{BulkActionId, CustomerId, EventId, OptionId, OrderId, OrderStatus, ProviderName, RefundId, Timestamp};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::refunds::{self, BulkRefunds};
-use crate::purchase::{BulkCancel, CalledOff, Effects, OrderTiming, Purchase};
+use crate::purchase::{BulkCancel, CalledOff, Effects, OrderTiming, Purchase, Refund};
 
-/// How many failures are named. All are counted.
-const NAMED_FAILURES: usize = 100;
+/// How many failures, refunds for staff, and orders that it waits for are named. All failures are counted.
+const MOST_NAMED: usize = 100;
 
 contracts::names! {
     pub enum BulkKind {
         Cancel = "CANCEL",
         ExtendHolds = "EXTEND_HOLDS",
+    }
+}
+
+contracts::names! {
+    /// What must answer before an order can be dealt with. The payment may be that of the order's open exchange.
+    pub enum Awaited {
+        Inventory = "INVENTORY",
+        Payment = "PAYMENT",
     }
 }
 
@@ -86,6 +94,13 @@ pub struct Progress {
     pub failures: Vec<BulkFailure>,
     #[serde(default)]
     pub refunds: Vec<BulkRefunds>,
+    #[serde(default)]
+    pub disputed_refunds: Vec<BulkRefunds>,
+    /// The first of its refunds that no provider pays: the manual and the disputed ones.
+    #[serde(default)]
+    pub left_to_staff: Vec<RefundId>,
+    #[serde(default)]
+    pub waiting: Vec<(OrderId, Awaited)>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -128,6 +143,9 @@ impl BulkAction {
             failed: 0,
             failures: Vec::new(),
             refunds: Vec::new(),
+            disputed_refunds: Vec::new(),
+            left_to_staff: Vec::new(),
+            waiting: Vec::new(),
         };
         Self { bulk_action_id, request, progress, actor, created_at: now }
     }
@@ -192,12 +210,33 @@ impl BulkAction {
 
     /// Counts what [`Self::apply_to`] has made from `refund_id`.
     pub fn count_refunds(&mut self, purchase: &Purchase, refund_id: RefundId) {
-        let mut made: Vec<_> = purchase.refunds_of_bulk_cancel(refund_id).collect();
-        made.sort_by_key(|refund| refund.provider.as_str());
-        for alike in made.chunk_by(|one, other| one.provider == other.provider) {
-            let amount = alike.iter().map(|refund| refund.amount.amount).sum();
-            refunds::add(&mut self.progress.refunds, alike[0].provider, Money { amount, ..alike[0].amount });
+        let progress = &mut self.progress;
+        let made = || purchase.refunds_of_bulk_cancel(refund_id);
+        let is_disputed = |refund: &&Refund| purchase.is_stopped_by_dispute(refund);
+        refunds::add_order(&mut progress.refunds, made().collect());
+        refunds::add_order(&mut progress.disputed_refunds, made().filter(is_disputed).collect());
+        if !self.request.dry_run {
+            let for_staff = made().filter(|refund| refund.provider == ProviderName::Manual || is_disputed(refund));
+            progress.left_to_staff.extend(for_staff.map(|refund| refund.refund_id));
+            progress.left_to_staff.truncate(MOST_NAMED);
         }
+    }
+
+    /// [`Self::apply_to`] has had to put this purchase off.
+    pub fn wait_for(&mut self, purchase: &Purchase) {
+        let order = purchase.order();
+        let awaited = if order.status() == OrderStatus::Pending { Awaited::Inventory } else { Awaited::Payment };
+        let waiting = &mut self.progress.waiting;
+        let is_full = waiting.len() >= MOST_NAMED;
+        match waiting.iter_mut().find(|(id, _)| *id == order.id()) {
+            Some(known) => known.1 = awaited,
+            None if is_full => {}
+            None => waiting.push((order.id(), awaited)),
+        }
+    }
+
+    pub fn stop_waiting_for(&mut self, order_id: OrderId) {
+        self.progress.waiting.retain(|(id, _)| *id != order_id);
     }
 
     pub fn dealt_with(&mut self, order_id: OrderId, failure: Option<String>) {
@@ -205,7 +244,7 @@ impl BulkAction {
         progress.done += 1;
         if let Some(detail) = failure {
             progress.failed += 1;
-            if progress.failures.len() < NAMED_FAILURES {
+            if progress.failures.len() < MOST_NAMED {
                 progress.failures.push(BulkFailure { order_id, detail });
             }
         }

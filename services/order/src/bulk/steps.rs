@@ -78,6 +78,9 @@ impl Steps {
             Some(detail) => Outcome::Failed(detail),
             None => self.change_order(&mut tx, &mut action, step.order_id, clock).await?,
         };
+        if !matches!(outcome, Outcome::NotYet) {
+            action.stop_waiting_for(step.order_id);
+        }
         match outcome {
             Outcome::Done => action.dealt_with(step.order_id, None),
             Outcome::Spared => action.left_out(true),
@@ -119,7 +122,10 @@ impl Steps {
                 }
             })
         })?;
-        action.count_refunds(journal.existing(id)?, refund_id);
+        match outcome {
+            Outcome::NotYet => action.wait_for(journal.existing(id)?),
+            _ => action.count_refunds(&journal.with_relatives(id)?, refund_id),
+        }
         journal.save(tx).await?;
         Ok(outcome)
     }

@@ -19,12 +19,16 @@ pub async fn find(connection: &mut PgConnection, id: BulkActionId) -> Result<Opt
 /// Newest first.
 pub async fn list(
     connection: &mut PgConnection,
+    dry_run: Option<bool>,
     before: Option<BulkActionId>,
     limit: i64,
 ) -> Result<Vec<BulkAction>, Error> {
-    let query =
-        sqlx::query_as("SELECT * FROM bulk_actions WHERE bulk_action_id < $1 ORDER BY bulk_action_id DESC LIMIT $2");
-    Ok(query.bind(before.unwrap_or(BulkActionId(Uuid::max()))).bind(limit).fetch_all(connection).await?)
+    let query = sqlx::query_as(
+        "SELECT * FROM bulk_actions
+         WHERE bulk_action_id < $1 AND ($3::boolean IS NULL OR (request ->> 'dryRun')::boolean = $3)
+         ORDER BY bulk_action_id DESC LIMIT $2",
+    );
+    Ok(query.bind(before.unwrap_or(BulkActionId(Uuid::max()))).bind(limit).bind(dry_run).fetch_all(connection).await?)
 }
 
 /// Oldest first.

@@ -1,6 +1,6 @@
 //! What the shop's backend does about refunds: ask for one, try one again, and say what has become of one.
 
-use contracts::{OrderId, RefundId, Timestamp};
+use contracts::{OrderId, OrderStatus, RefundId, Timestamp};
 use platform::{
     Clock,
     auth::Caller,
@@ -10,9 +10,10 @@ use platform::{
 
 use super::Refunding;
 use crate::{
-    providers,
+    providers::{self, Failure},
     purchase::{
-        Effects, Journal, Origin, Purchase, Refund, RefundRequest, RefundStatus, Reported,
+        Cancel, Effects, Journal, Origin, Purchase, Refund, RefundRefused, RefundRequest, RefundStatus, Reported,
+        Source,
         problems::Refusal,
         store::{self, refunds},
     },
@@ -58,9 +59,37 @@ pub(super) async fn preview(
 ) -> Result<Vec<Refund>, Problem> {
     let mut purchase =
         store::read_for(&mut *refunding.purchases.database.connection().await?, caller, order_id).await?;
-    let request = if request.is_empty() { purchase.all_that_is_left(request) } else { request };
-    let (_effects, refunds) = add(refunding, &mut purchase, expected_version, request, platform::now())?;
+    let now = platform::now();
+    let mut refunds = if request.is_empty() {
+        add_by_cancel(refunding, &mut purchase, expected_version, &request, now)?
+    } else {
+        add(refunding, &mut purchase, expected_version, request, now)?.1
+    };
+    for refund in refunds.iter_mut().filter(|refund| purchase.is_stopped_by_dispute(refund)) {
+        refund.fail(Failure::Provider("charge_disputed".to_owned()), now);
+    }
     Ok(refunds)
+}
+
+/// Where nothing is left to pay back, a cancel makes no refund. One of 0 then stands for that.
+fn add_by_cancel(
+    refunding: &Refunding,
+    purchase: &mut Purchase,
+    expected_version: Option<i64>,
+    request: &RefundRequest,
+    now: Timestamp,
+) -> Result<Vec<Refund>, Problem> {
+    let status = purchase.order().status();
+    purchase.order().require_version(expected_version).map_err(|refused| refused.explained(status))?;
+    let (OrderStatus::Paid, Some(payment)) = (status, purchase.paying_payment()) else {
+        return Err(RefundRefused::NotPaid.explained(status));
+    };
+    let nothing = Refund::new(request.refund_id, &payment.charged(), Source::Cancel, 0, now);
+    let cancel = Cancel::by_shop(request.returning.restock, request.refund_id);
+    let cancelled = purchase.cancel(cancel, refunding.purchases.timing, now);
+    let _effects = cancelled.map_err(|refused| refused.explained(status))?;
+    let refunds: Vec<_> = purchase.refund_and_its_splits(request.refund_id).cloned().collect();
+    Ok(if refunds.is_empty() { vec![nothing] } else { refunds })
 }
 
 fn add(

@@ -1,8 +1,9 @@
 //! SQL for endpoints.
 
+use chrono::{DateTime, Utc};
 use contracts::{Cause, EndpointId, OrderStatus, Timestamp};
 use db::Error;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sqlx::PgConnection;
 use utoipa::ToSchema;
 
@@ -23,17 +24,42 @@ pub struct Endpoint {
     pub types: Vec<WebhookType>,
     /// It has answered 410, and is sent nothing until it is `PUT` again.
     pub disabled: bool,
+    /// It is there while a delivery has been tried in vain, and has not got through since.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    #[sqlx(json(nullable))]
+    failure: Option<EndpointFailure>,
+}
+
+/// Of the oldest delivery that an endpoint lacks.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct EndpointFailure {
+    since: DateTime<Utc>,
+    last_error: String,
+}
+
+/// Those of an [`Endpoint`], from the table `own`. With `=` in place of the range, the planner could also walk all
+/// deliveries by number.
+macro_rules! columns {
+    () => {
+        "number, endpoint_id, url, statuses, causes, types, disabled, (
+             SELECT jsonb_build_object('since', created_at, 'lastError', last_error)
+             FROM unnest(ARRAY['PENDING', 'FAILED']) AS wanted, LATERAL (
+                 SELECT created_at, last_error FROM webhook_deliveries
+                 WHERE endpoint = own.number AND status BETWEEN wanted AND wanted ORDER BY status, number LIMIT 1) AS oldest
+             WHERE last_error IS NOT NULL ORDER BY created_at LIMIT 1) AS failure"
+    };
 }
 
 pub async fn find(connection: &mut PgConnection, id: &EndpointId) -> Result<Option<Endpoint>, Error> {
-    Ok(sqlx::query_as("SELECT * FROM webhook_endpoints WHERE endpoint_id = $1")
-        .bind(id)
-        .fetch_optional(connection)
-        .await?)
+    let query = sqlx::query_as(concat!("SELECT ", columns!(), " FROM webhook_endpoints AS own WHERE endpoint_id = $1"));
+    Ok(query.bind(id).fetch_optional(connection).await?)
 }
 
 pub async fn all(connection: &mut PgConnection) -> Result<Vec<Endpoint>, Error> {
-    Ok(sqlx::query_as("SELECT * FROM webhook_endpoints ORDER BY endpoint_id").fetch_all(connection).await?)
+    let query = sqlx::query_as(concat!("SELECT ", columns!(), " FROM webhook_endpoints AS own ORDER BY endpoint_id"));
+    Ok(query.fetch_all(connection).await?)
 }
 
 /// Admins take turns, so that two cannot both make the last endpoint that there is room for.
@@ -57,11 +83,13 @@ pub async fn save(
     terms: &Terms,
     secret: &Secret,
 ) -> Result<Endpoint, Error> {
-    let query = sqlx::query_as(
-        "INSERT INTO webhook_endpoints (endpoint_id, url, statuses, causes, types, secret) VALUES ($1, $2, $3, $4, $5, $6)
+    let query = sqlx::query_as(concat!(
+        "INSERT INTO webhook_endpoints AS own (endpoint_id, url, statuses, causes, types, secret)
+         VALUES ($1, $2, $3, $4, $5, $6)
          ON CONFLICT (endpoint_id) DO UPDATE SET url = $2, statuses = $3, causes = $4, types = $5, disabled = false
-         RETURNING number, endpoint_id, url, statuses, causes, types, disabled",
-    );
+         RETURNING ",
+        columns!()
+    ));
     let Terms { url, statuses, causes, types } = terms;
     Ok(query.bind(id).bind(url).bind(statuses).bind(causes).bind(types).bind(secret).fetch_one(connection).await?)
 }

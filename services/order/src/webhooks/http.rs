@@ -286,6 +286,8 @@ async fn list_deliveries(
 }
 
 /// Send a delivery again, now
+///
+/// To an endpoint that is `disabled`, it is sent once that is on again.
 #[utoipa::path(
     post, path = "/v1/webhook-endpoints/{endpointId}/deliveries/{deliveryId}/replay", tag = "webhooks",
     params(("endpointId" = EndpointId, Path), ("deliveryId" = i64, Path)),
@@ -311,6 +313,8 @@ struct WebhookReplay {
 }
 
 /// Send an endpoint's FAILED deliveries again
+///
+/// To an endpoint that is `disabled`, they are sent once that is on again.
 #[utoipa::path(
     post, path = "/v1/webhook-endpoints/{endpointId}/replay", tag = "webhooks", params(("endpointId" = EndpointId, Path)),
     responses((status = 202, description = "They are PENDING", body = WebhookReplay))

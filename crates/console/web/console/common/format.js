@@ -41,7 +41,7 @@ export function duration(seconds) {
   return `${count(Math.floor(whole / 3600))} h ${Math.floor((whole % 3600) / 60)} min`;
 }
 
-/** In two halves, to say at a counter. @param {Order} order */
+/** In two halves, to say at a counter. @param {Pick<Order, "code">} order */
 export function codeOf({ code }) {
   return `${code.slice(0, 4)}-${code.slice(4)}`;
 }

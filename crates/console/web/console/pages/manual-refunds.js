@@ -6,7 +6,7 @@ import * as money from "../common/money.js";
 import { useReading } from "../common/reading.js";
 import { html } from "../common/view.js";
 import { Card, Change, Heading, Loaded, Table, noted } from "../frame/layout.js";
-import { askToMarkPaid } from "./refund-forms.js";
+import { askToMarkPaid } from "./open-refunds.js";
 import { inWords, orderLink } from "./words.js";
 
 /** @typedef {Refund & {order: Order}} Owed */
@@ -40,7 +40,7 @@ const COLUMNS = [
   {
     title: "",
     kind: "buttons",
-    cell: (refund) => html`<${Change} act=${() => askToMarkPaid(refund)}>Mark as paid<//>`,
+    cell: (refund) => html`<${Change} act=${() => askToMarkPaid(refund, refund.order)}>Mark as paid<//>`,
   },
 ];
 

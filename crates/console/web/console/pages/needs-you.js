@@ -1,7 +1,7 @@
 // What will not end unless a person acts, as `GET /v1/attention` lists it.
 
 import { path } from "../common/api.js";
-import { time } from "../common/format.js";
+import { codeOf, time } from "../common/format.js";
 import * as money from "../common/money.js";
 import { useReading } from "../common/reading.js";
 import { html } from "../common/view.js";
@@ -17,7 +17,8 @@ const TITLES = {
   REFUND_FAILED: "Failed refund",
   MANUAL_REFUND: "Refund to pay by hand",
   REFUND_OVERDUE: "Overdue refund",
-  PROVIDER_POLL_FAILING: "Provider out of reach",
+  INQUIRY: "Inquiry from a bank",
+  PROVIDER_POLL_FAILING: "A provider's news cannot be read",
   ENDPOINT_DISABLED: "Webhook endpoint switched off",
   ENDPOINT_FAILING: "Failing webhook endpoint",
   SET_ASIDE: "Failing job",
@@ -32,22 +33,22 @@ function titleOf(kind) {
 /** The page on which it is dealt with, if there is one. @param {AttentionItem} item */
 function pageOf({ kind, id, orderId }) {
   if (orderId) return link("order", { id: orderId });
-  if (kind === "ENDPOINT_DISABLED") return link("webhooks");
-  if (kind === "ENDPOINT_FAILING") return link("deliveries", { id });
+  if (kind === "ENDPOINT_DISABLED" || kind === "ENDPOINT_FAILING") return link("deliveries", { id });
   return kind === "DEAD_LETTER" || kind === "PARKED_MESSAGE" ? link("dead-letters") : null;
 }
 
 /** @param {AttentionItem} item */
 function task(item) {
-  const { kind, amount, since, detail } = item;
+  const { kind, amount, order, since, detail } = item;
+  const about = order && `${order.customerId}, order ${codeOf(order)} · `;
   const title = amount ? `${titleOf(kind)}: ${money.format(amount)}` : titleOf(kind);
   const href = pageOf(item);
-  return html`<li>${href ? html`<a href=${href}>${title}</a>` : title}<small>Since ${time(since)} · ${detail}</small></li>`;
+  return html`<li>${href ? html`<a href=${href}>${title}</a>` : title}<small>${about}Since ${time(since)} · ${detail}</small></li>`;
 }
 
 /** @param {Attention} attention */
 function list({ items, truncated }) {
-  if (items.length === 0) return html`<p class="empty">No refund, payment or webhook is waiting for you.</p>`;
+  if (items.length === 0) return html`<p class="empty">No refund, payment, dispute or webhook is waiting for you.</p>`;
   const more = truncated.map((kind) => html`<li>${titleOf(kind)}: more follow once these are dealt with.</li>`);
   return html`<ul class="tasks">${items.map(task)}${more}</ul>`;
 }

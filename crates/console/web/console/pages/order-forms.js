@@ -4,13 +4,14 @@ import { isRefusal } from "ordersaga-client";
 import { call, now, path, read } from "../common/api.js";
 import { codeOf, time } from "../common/format.js";
 import * as money from "../common/money.js";
+import { IncludedTax, Sums } from "../common/parts.js";
 import { html } from "../common/view.js";
 import { ask } from "../frame/dialog.js";
 import { localTime } from "../frame/filled.js";
-import { amountDue, leftToHandOver, leftToRefund, readPurchase } from "./purchase.js";
-import { restockField, restockOf } from "./restock.js";
-import { MANUAL_METHODS, ORDER_STATUSES, linesInWords } from "./words.js";
+import { linesKept, namesIn, readPurchase } from "./purchase.js";
+import { MANUAL_METHODS, linesInWords } from "./words.js";
 
+/** @import {NameOf} from "../common/names.js" */
 /** @import {Purchase} from "./purchase.js" */
 /** @import {Filled} from "../frame/filled.js" */
 
@@ -19,69 +20,38 @@ export function urlOf({ orderId }) {
   return path`/v1/orders/${orderId}`;
 }
 
-/** @param {Order} order */
-function summary(order) {
-  return `${order.customerId}: ${linesInWords(order.items)}.`;
+/** @param {Order} order @param {NameOf} nameOf */
+export function summary(order, nameOf) {
+  const kept = linesKept(order);
+  return `${order.customerId}: ${kept.length > 0 ? linesInWords(kept, nameOf) : "every unit has come back"}.`;
 }
 
-/** @param {Purchase} purchase */
-function whatIsPaidBack(purchase) {
-  const { order } = purchase;
-  const left = money.format(leftToRefund(purchase));
-  const due = money.format(amountDue(order));
-  if (order.status !== "PAID") return `It is not paid${due && ` (${due})`}, so nothing is refunded.`;
-  if (order.exchangeOf)
-    return `It is an exchange, so ${left} goes back to the payments that paid for it. Any that you pay by hand is listed under “Needs you”.`;
-  if (order.payment?.provider !== "manual") return `It is paid, so ${left} goes back to the buyer.`;
-  return `It was marked as paid, so you pay ${left} back by hand. Until then it is listed under “Needs you”.`;
-}
-
-/** @param {Purchase} purchase @param {boolean} hasChanged @returns {import("../frame/dialog.js").Question} */
-function cancelQuestion(purchase, hasChanged) {
-  const { order } = purchase;
-  const isPaid = order.status === "PAID";
-  const title = `Cancel order ${codeOf(order)}?`;
-  const change =
-    hasChanged &&
-    html`
-    <p class="note warn" role="alert">The order has changed meanwhile, so it was not cancelled. It is now: ${ORDER_STATUSES[order.status]}.</p>
-  `;
-  if (order.status === "PAYING") return { title, text: change, verb: "Close" };
-  return {
-    title,
-    text: html`${change}<p>${summary(order)}</p><p><strong>${whatIsPaidBack(purchase)}</strong></p>`,
-    verb: isPaid ? `Cancel and refund ${money.format(leftToRefund(purchase))}` : "Cancel it",
-    isGrave: true,
-    fields: isPaid ? restockField(order, "Put its units back on sale") : {},
-    async submit(form) {
-      try {
-        const restock = isPaid ? restockOf(order, form) : null;
-        await call("POST", `${urlOf(order)}/cancel`, { expectedVersion: order.version, restock });
-        return `Order ${codeOf(order)} is cancelled.`;
-      } catch (error) {
-        if (!isRefusal(error, "order_changed")) throw error;
-        return cancelQuestion(await readPurchase(read, order.orderId), true);
-      }
-    },
-  };
-}
-
-/** @param {Purchase} purchase */
-export function askToCancel(purchase) {
-  ask(cancelQuestion(purchase, false));
+/** @param {Quote} quote */
+function sumsOf({ total, discount, charges, credit, due, tax }) {
+  const rows = [
+    ["Goods", money.format(total)],
+    discount.amount > 0 && ["Discount", money.format(money.times(discount, -1))],
+    charges.amount > 0 && ["Shipping, tax and fees", money.format(charges)],
+    credit.amount > 0 && ["Paid by the returned items", money.format(money.times(credit, -1))],
+    ["To pay", money.format(due)],
+  ];
+  return html`<${Sums} rows=${rows} /><${IncludedTax} tax=${tax} />`;
 }
 
 /**
- * @param {Order} order @param {Filled} [refused] The form that was sent for an amount that is no longer due.
- * @returns {import("../frame/dialog.js").Question}
+ * @param {Purchase} purchase @param {Filled} [refused] The form that was sent for an amount that is no longer due.
+ * @returns {Promise<import("../frame/dialog.js").Question>}
  */
-function confirmQuestion(order, refused) {
-  const due = amountDue(order);
+async function confirmQuestion(purchase, refused) {
+  const { order } = purchase;
+  /** @type {[Quote, NameOf]} */
+  const [quote, nameOf] = await Promise.all([read.get(`${urlOf(order)}/quote`), namesIn(purchase)]);
+  const { due } = quote;
   return {
     title: `Mark order ${codeOf(order)} as paid?`,
     text: html`
-      ${refused && html`<p class="note warn" role="alert">The amount has changed meanwhile, so nothing was done.</p>`}
-      <p>${summary(order)}</p>
+      ${refused && html`<p class="note warn" role="alert">The amount has changed meanwhile. Check it, and confirm again.</p>`}
+      <p>${summary(order, nameOf)}</p>${sumsOf(quote)}
       <p>Do this once you have had <strong>${money.format(due)}</strong>. No card is charged, and it goes into the takings.</p>
     `,
     verb: "Mark as paid",
@@ -106,28 +76,15 @@ function confirmQuestion(order, refused) {
         return `Order ${codeOf(order)} is paid.`;
       } catch (error) {
         if (!isRefusal(error, "amount_changed")) throw error;
-        return confirmQuestion(await read.get(urlOf(order)), form);
+        return confirmQuestion(await readPurchase(read, order.orderId), form);
       }
     },
   };
 }
 
 /** @param {Purchase} purchase */
-export function askToConfirm({ order }) {
-  ask(confirmQuestion(order));
-}
-
-/** @param {Purchase} purchase */
-export function askToFulfil({ order }) {
-  ask({
-    title: `Hand over order ${codeOf(order)}?`,
-    text: `${order.customerId}: ${linesInWords(leftToHandOver(order))}. Do this once it is shipped or picked up.`,
-    verb: "Hand over",
-    async submit() {
-      await call("POST", `${urlOf(order)}/fulfil`);
-      return `Order ${codeOf(order)} is handed over.`;
-    },
-  });
+export async function askToConfirm(purchase) {
+  ask(await confirmQuestion(purchase));
 }
 
 /** @param {Purchase} purchase */
@@ -141,8 +98,8 @@ export function askToExtend({ order }) {
     async submit(form) {
       const until = form.instant("until") ?? "";
       if (Date.parse(until) <= end) throw form.fault("until", "a hold cannot be shortened.");
-      await call("POST", `${urlOf(order)}/extend`, { until });
-      return `The buyer has until ${time(until)}.`;
+      const { holdExpiresAt } = await call("POST", `${urlOf(order)}/extend`, { until });
+      return `The buyer has until ${time(holdExpiresAt)}.`;
     },
   });
 }
@@ -151,15 +108,18 @@ export function askToExtend({ order }) {
 export function askForDetail(order) {
   ask({
     title: `A detail of order ${codeOf(order)}`,
-    text: "The buyer can read it too. A name that is there already gets the new text.",
+    text: "A name that is there already gets the new text. The buyer can read it too, unless it is only for staff.",
     verb: "Save",
     fields: {
       name: { label: "Name", hint: "Such as address, or tracking", required: true },
       metadata: { label: "Text", hint: "Empty removes the detail", type: "lines" },
+      isPrivate: { label: "Only for staff", type: "checkbox" },
     },
     async submit(form) {
-      await call("PATCH", urlOf(order), { metadata: { [form.text("name") ?? ""]: form.text("metadata") } });
-      return "The detail is saved.";
+      const text = form.text("metadata");
+      const detail = { [form.text("name") ?? ""]: text };
+      await call("PATCH", urlOf(order), form.isOn("isPrivate") ? { privateMetadata: detail } : { metadata: detail });
+      return text ? "The detail is saved." : "The detail is removed.";
     },
   });
 }

@@ -2,29 +2,28 @@
 
 import { codeOf, count, day, time } from "../common/format.js";
 import * as money from "../common/money.js";
+import { useOptionNames } from "../common/names.js";
 import { IncludedTax, Sums, TimeLeft } from "../common/parts.js";
 import { useReading } from "../common/reading.js";
 import { html } from "../common/view.js";
 import { Card, Change, Heading, Loaded, Table, noted } from "../frame/layout.js";
 import { link } from "../frame/route.js";
+import { askToCancel } from "./cancel-form.js";
 import { askForCharges } from "./charge-form.js";
+import { DisputeWarnings } from "./disputes.js";
+import { askForExchange } from "./exchange-form.js";
+import { Handovers, askToHandOver } from "./handovers.js";
 import * as changes from "./order-forms.js";
+import { Payments, Refunds } from "./order-money.js";
 import { askToErase } from "./orders.js";
-import { amountDue, leftToHandOver, readPurchase } from "./purchase.js";
-import * as refunding from "./refund-forms.js";
+import { amountDue, leftToHandOver, linesKept, openExchangeOf, optionIdsIn, readPurchase } from "./purchase.js";
+import { askForRefund } from "./refund-forms.js";
 import { Timeline } from "./timeline.js";
-import { inWords, linesInWords, meansOf, orderBadge, orderLink, statusBadge } from "./words.js";
+import { linesInWords, orderBadge, orderLink, whyItEnded } from "./words.js";
 
+/** @import {NameOf} from "../common/names.js" */
 /** @import {Purchase} from "./purchase.js" */
 /** @import {Column} from "../frame/layout.js" */
-
-const DISPUTE_STATUSES = {
-  INQUIRY: "The buyer's bank asks about it",
-  CLOSED: "An inquiry is closed",
-  OPEN: "Disputed by the buyer",
-  LOST: "Dispute lost",
-  WON: "Dispute won",
-};
 
 /** @param {Order["items"][number]} item */
 function noteOnLine({ taxRate, returned, fulfilled, unfulfilled }) {
@@ -38,35 +37,9 @@ function noteOnLine({ taxRate, returned, fulfilled, unfulfilled }) {
     .join(" · ");
 }
 
-/** @param {Dispute} dispute */
-function describeDispute({ status, amount }) {
-  return DISPUTE_STATUSES[status] + (amount.amount > 0 ? `: ${money.format(amount)}` : "");
-}
-
-/** @param {Refund} refund */
-function isOwedByHand({ provider, status }) {
-  return provider === "manual" && status === "PENDING";
-}
-
-/** @param {Refund} refund */
-function noteOnRefund(refund) {
-  if (isOwedByHand(refund)) return "For you to pay by hand";
-  return refund.waived ? "Waived" : inWords(refund.failureCode);
-}
-
-/** @param {Refund} refund */
-function refundButtons(refund) {
-  const settle = html`<${Change} act=${() => refunding.askToSettle(refund)}>Settle or waive<//>`;
-  if (isOwedByHand(refund))
-    return html`<${Change} act=${() => refunding.askToMarkPaid(refund)}>Mark as paid<//>${settle}`;
-  return (
-    refund.status === "FAILED" && html`<${Change} act=${() => refunding.askToRetry(refund)}>Try again<//>${settle}`
-  );
-}
-
-/** @type {Column<Order["items"][number]>[]} */
-const LINE_COLUMNS = [
-  { title: "Option", cell: (item) => noted(item.optionId, noteOnLine(item)) },
+/** @type {(nameOf: NameOf) => Column<Order["items"][number]>[]} */
+const lineColumns = (nameOf) => [
+  { title: "Option", cell: (item) => noted(nameOf(item.optionId), noteOnLine(item)) },
   { title: "Units", kind: "number", cell: ({ quantity }) => count(quantity) },
   { title: "Each", kind: "number", cell: ({ unitPrice }) => money.format(unitPrice) },
   {
@@ -76,42 +49,11 @@ const LINE_COLUMNS = [
   },
 ];
 
-/** @type {Column<PaymentRecord>[]} */
-const PAYMENT_COLUMNS = [
-  { title: "Paid by", cell: (payment) => noted(meansOf(payment), payment.providerReference) },
-  { title: "Amount", kind: "number", cell: ({ amount }) => money.format(amount) },
-  {
-    title: "Status",
-    kind: "short",
-    cell: (payment) =>
-      noted(
-        statusBadge(payment.status),
-        payment.disputes.map(describeDispute).join(" · ") || inWords(payment.failureCode),
-      ),
-  },
-  {
-    title: "",
-    kind: "buttons",
-    cell: (payment) =>
-      ["stripe", "toss"].includes(payment.provider) &&
-      html`<${Change} act=${() => refunding.lookUp(payment)}>Look up<//>`,
-  },
-];
-
-/** @type {Column<Refund>[]} */
-const REFUND_COLUMNS = [
-  {
-    title: "Reason",
-    cell: ({ reason, items, note }) => noted(reason, [linesInWords(items), note].filter(Boolean).join(" · ")),
-  },
-  { title: "Amount", kind: "number", cell: ({ amount }) => money.format(amount) },
-  { title: "Status", kind: "short", cell: (refund) => noted(statusBadge(refund.status), noteOnRefund(refund)) },
-  { title: "", kind: "buttons", cell: refundButtons },
-];
-
 /** @param {{purchase: Purchase}} props */
 function Buttons({ purchase }) {
   const { order } = purchase;
+  const openExchange = openExchangeOf(purchase);
+  const mayExchange = !openExchange && !order.payment?.disputed && !order.erasedAt && linesKept(order).length > 0;
   /** @param {OrderStatus[]} statuses @param {string} text @param {(purchase: Purchase) => unknown} act @param {string} [look] */
   const button = (statuses, text, act, look) =>
     statuses.includes(order.status) && html`<${Change} key=${text} look=${look} act=${() => act(purchase)}>${text}<//>`;
@@ -119,9 +61,10 @@ function Buttons({ purchase }) {
     button(["APPROVED"], "Shipping and tax", askForCharges),
     button(["APPROVED", "PAYING"], "Extend the hold", changes.askToExtend),
     button(["APPROVED"], "Mark as paid", changes.askToConfirm),
-    leftToHandOver(order).length > 0 && button(["PAID"], "Hand over", changes.askToFulfil, "primary"),
-    button(["PAID"], "Refund", refunding.askForRefund),
-    button(["PENDING", "APPROVED", "PAID"], "Cancel order", changes.askToCancel),
+    leftToHandOver(order).length > 0 && button(["PAID"], "Hand over", askToHandOver, "primary"),
+    mayExchange && button(["PAID"], "Exchange", askForExchange),
+    !openExchange && button(["PAID"], "Refund", askForRefund),
+    openExchange?.status !== "PAYING" && button(["PENDING", "APPROVED", "PAID"], "Cancel order", askToCancel),
   ];
 }
 
@@ -133,9 +76,30 @@ function CouponName({ customerId, couponId }) {
   return coupon ? `Coupon ${coupon.policyId} (${money.describeDiscount(coupon.discount)})` : "Coupon";
 }
 
-/** @param {{order: Order}} props */
-function Goods({ order }) {
-  const { customerId, total, charges = [], refunded, removedItems = [] } = order;
+/** What has gone back since it was paid, or has yet to. @param {Purchase} purchase */
+function sumsSincePaying({ order, payments, refunds }) {
+  const open = refunds.filter(({ status }) => status === "PENDING" || status === "FAILED");
+  const standing = payments
+    .flatMap(({ disputes }) => disputes)
+    .filter(({ status }) => ["OPEN", "LOST"].includes(status));
+  const settled = refunds.filter(({ status, waived }) => status === "SETTLED_ELSEWHERE" && !waived);
+  /** @type {[string, Money | null | undefined][]} */
+  const sums = [
+    ["Refunded", order.refunded],
+    ["Paid back another way", money.sum(settled.map(({ amount }) => amount))],
+    ["Refunds not yet paid", money.sum(open.map(({ amount }) => amount))],
+    [
+      "Taken back by the bank",
+      money.sum(standing.flatMap(({ amount, returned }) => [amount, money.times(returned, -1)])),
+    ],
+  ];
+  return sums.map(([name, sum]) => Boolean(sum?.amount) && html`<${Sums} rows=${[[name, money.format(sum)]]} />`);
+}
+
+/** @param {{purchase: Purchase, nameOf: NameOf}} props */
+function Goods({ purchase, nameOf }) {
+  const { order } = purchase;
+  const { customerId, total, charges = [], removedItems = [] } = order;
   const payment = order.payment?.status === "FAILED" ? null : order.payment;
   const coupon = payment?.couponId && html`<${CouponName} customerId=${customerId} couponId=${payment.couponId} />`;
   const unpaid = order.payment?.succeededAt ? "Never paid" : "Never charged";
@@ -148,37 +112,42 @@ function Goods({ order }) {
     [result, money.format(amountDue(order))],
   ];
   return html`
-    <${Table} columns=${LINE_COLUMNS} rows=${order.items} keyedBy="optionId" />
-    ${removedItems.length > 0 && html`<p class="note">Taken out by a bulk action: ${linesInWords(removedItems)}</p>`}
+    <${Table} columns=${lineColumns(nameOf)} rows=${order.items} keyedBy="optionId" />
+    ${removedItems.length > 0 && html`<p class="note">Taken out by a bulk action: ${linesInWords(removedItems, nameOf)}</p>`}
     ${total && html`<${Sums} rows=${rows} /><${IncludedTax} tax=${money.taxIn(order)} />`}
-    ${Boolean(refunded?.amount) && html`<${Sums} rows=${[["Refunded", money.format(refunded)]]} />`}
+    ${sumsSincePaying(purchase)}
   `;
 }
 
-/** @param {Order} exchange */
-function describeExchange(exchange) {
+/** @param {Order} exchange @param {NameOf} nameOf */
+function describeExchange(exchange, nameOf) {
   const credit = money.paymentThatPaid(exchange) && `, with ${money.format(exchange.credit)} of this order's money`;
-  return html`${orderLink(exchange.orderId, linesInWords(exchange.items))}${credit || ", not yet paid"}`;
+  return html`${orderLink(exchange.orderId, linesInWords(exchange.items, nameOf))}${credit || ", not yet paid"}${exchange.status === "CANCELED" && ", and cancelled since"}`;
 }
 
-/** @param {{order: Order, exchanges: Order[]}} props */
-function Details({ order, exchanges }) {
-  const { customerId, holdExpiresAt, exchangeOf, unavailable = [] } = order;
+/** @param {{purchase: Purchase, nameOf: NameOf}} props */
+function Details({ purchase: { order, exchanges }, nameOf }) {
+  const { customerId, holdExpiresAt, exchangeOf, privateMetadata = {} } = order;
+  /** @type {[string, Child][]} */
+  const forStaff = Object.entries(privateMetadata).map(([name, text]) => [name, noted(text, "Only for staff")]);
   /** @type {[string, Child][]} */
   const facts = [
     ["Customer", html`<a href=${link("orders", { text: customerId })}>${customerId}</a>`],
-    ["Placed", time(order.placedAt)],
+    ["Reference", order.reference],
+    ["Placed", noted(time(order.placedAt), order.override && "By staff, past any queue, limit or cutoff")],
     ["For the day", order.date && day(order.date)],
     ["Held for", order.status === "APPROVED" && holdExpiresAt && html`<${TimeLeft} until=${holdExpiresAt} />`],
-    ["Why it ended", [inWords(order.reason), unavailable.join(", ")].filter(Boolean).join(": ")],
+    ["Why it ended", whyItEnded(order, nameOf)],
+    ["Note on the cancel", order.cancelNote],
     ["Handed over", time(order.fulfilledAt)],
     ["Exchange of", exchangeOf && orderLink(exchangeOf, "The earlier order")],
     [
       "Exchanged for",
-      exchanges.length > 0 && exchanges.map((exchange) => html`<div>${describeExchange(exchange)}</div>`),
+      exchanges.length > 0 && exchanges.map((exchange) => html`<div>${describeExchange(exchange, nameOf)}</div>`),
     ],
     ["Erased", time(order.erasedAt)],
     ...Object.entries(order.metadata ?? {}),
+    ...forStaff,
     ["Order id", html`<code>${order.orderId}</code>`],
   ];
   return html`
@@ -195,33 +164,34 @@ function Details({ order, exchanges }) {
   `;
 }
 
-/** @param {Purchase} purchase */
-function whole(purchase) {
-  const { order, payments, refunds, exchanges } = purchase;
+/** @param {Order} exchange Its new order. */
+function warningOfExchange(exchange) {
+  const link = orderLink(exchange.orderId, `order ${codeOf(exchange)}`);
+  return html`<p class="note warn">An exchange is open: ${link} is not yet paid. Until it is paid or cancelled, this order cannot be refunded or exchanged.</p>`;
+}
+
+/** @param {{purchase: Purchase}} props */
+function Whole({ purchase }) {
+  const { order } = purchase;
+  const nameOf = useOptionNames(optionIdsIn(purchase));
+  const openExchange = openExchangeOf(purchase);
   return html`
     <${Heading} title=${html`Order <code>${codeOf(order)}</code> ${orderBadge(order)}`}><${Buttons} purchase=${purchase} /><//>
+    <${DisputeWarnings} purchase=${purchase} />
+    ${openExchange && warningOfExchange(openExchange)}
     <div class="pair">
-      <${Card} title="Goods"><${Goods} order=${order} /><//>
-      <${Card} title="Details"><${Details} order=${order} exchanges=${exchanges} /><//>
+      <${Card} title="Goods"><${Goods} purchase=${purchase} nameOf=${nameOf} /><//>
+      <${Card} title="Details"><${Details} purchase=${purchase} nameOf=${nameOf} /><//>
     </div>
-    ${
-      payments.length > 0 &&
-      html`
-      <${Card} title="Payments"><${Table} columns=${PAYMENT_COLUMNS} rows=${payments} keyedBy="paymentId" /><//>
-    `
-    }
-    ${
-      refunds.length > 0 &&
-      html`
-      <${Card} title="Refunds"><${Table} columns=${REFUND_COLUMNS} rows=${refunds} keyedBy="refundId" /><//>
-    `
-    }
-    <${Card} title="Timeline"><${Timeline} purchase=${purchase} /><//>
+    <${Handovers} order=${order} />
+    <${Payments} purchase=${purchase} />
+    <${Refunds} purchase=${purchase} nameOf=${nameOf} />
+    <${Card} title="Timeline"><${Timeline} purchase=${purchase} nameOf=${nameOf} /><//>
   `;
 }
 
 /** @param {{route: import("../frame/route.js").Route}} props */
 export function OrderPage({ route }) {
   const purchase = useReading((reader) => readPurchase(reader, route.query.id));
-  return html`<${Loaded} reading=${purchase}>${whole}<//>`;
+  return html`<${Loaded} reading=${purchase}>${(/** @type {Purchase} */ read) => html`<${Whole} purchase=${read} />`}<//>`;
 }

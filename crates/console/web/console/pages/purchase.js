@@ -2,8 +2,14 @@
 
 import { path } from "../common/api.js";
 import * as money from "../common/money.js";
+import { optionNames } from "../common/names.js";
 
 /** @typedef {{order: Order, payments: PaymentRecord[], refunds: Refund[], exchanges: Order[]}} Purchase */
+
+/** @param {import("../common/api.js").Reader} reader @param {Order} order @returns {Promise<Order[]>} */
+function readExchanges(reader, { exchanges = [] }) {
+  return Promise.all(exchanges.map((id) => reader.get(path`/v1/orders/${id}`)));
+}
 
 /** @param {import("../common/api.js").Reader} reader @param {string} id @returns {Promise<Purchase>} */
 export async function readPurchase(reader, id) {
@@ -11,10 +17,7 @@ export async function readPurchase(reader, id) {
   const order = await reader.get(path`/v1/orders/${id}`);
   const payments = reader.all(path`/v1/payments?orderId=${id}`);
   const refunds = reader.all(path`/v1/refunds?orderId=${id}`);
-  const exchanges = Promise.all(
-    (order.exchanges ?? []).map((/** @type {string} */ id) => reader.get(path`/v1/orders/${id}`)),
-  );
-  const lists = await Promise.all([payments, refunds, exchanges]);
+  const lists = await Promise.all([payments, refunds, readExchanges(reader, order)]);
   return { order, payments: lists[0], refunds: lists[1], exchanges: lists[2] };
 }
 
@@ -25,18 +28,27 @@ export function amountDue({ payment, total, charges = [], carriedDiscount, credi
   return total && money.sum([total, ...charges.map(({ amount }) => amount), ...deductions]);
 }
 
-/**
- * Refunds that are pending or have failed count as spent, and so does what has paid for an exchange. The refund of a late
- * charge pays back other money.
- * @param {Purchase} purchase
- */
-export function leftToRefund({ order, refunds, exchanges }) {
-  const paid = amountDue(order);
-  if (!paid) return null;
-  const refunded = refunds.filter(({ source }) => source !== "LATE_CHARGE").map(({ amount }) => amount);
-  const passedOn = exchanges.filter(money.paymentThatPaid).flatMap(({ credit }) => credit ?? []);
-  const spent = money.sum([...refunded, ...passedOn])?.amount ?? 0;
-  return { ...paid, amount: paid.amount + (order.credit?.amount ?? 0) - spent };
+/** @param {Purchase} purchase */
+export function optionIdsIn({ order, exchanges }) {
+  const lines = [order, ...exchanges].flatMap(({ items, removedItems = [] }) => [...items, ...removedItems]);
+  return lines.map(({ optionId }) => optionId);
+}
+
+/** For a dialog. @param {Purchase} purchase */
+export function namesIn(purchase) {
+  return optionNames(optionIdsIn(purchase));
+}
+
+/** The new order of an exchange that is not yet paid. @param {Purchase} purchase */
+export function openExchangeOf({ exchanges }) {
+  return exchanges.find(({ status }) => ["PENDING", "APPROVED", "PAYING"].includes(status));
+}
+
+/** The units that no refund or exchange has taken back. @param {Order} order @returns {Line[]} */
+export function linesKept({ items }) {
+  return items
+    .map(({ optionId, quantity, returned = 0 }) => ({ optionId, quantity: quantity - returned }))
+    .filter(({ quantity }) => quantity > 0);
 }
 
 /** @param {Order} order @returns {Line[]} */

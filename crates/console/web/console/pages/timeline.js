@@ -6,69 +6,85 @@ import * as money from "../common/money.js";
 import { useReading } from "../common/reading.js";
 import { html } from "../common/view.js";
 import { Loaded } from "../frame/layout.js";
-import { inWords, meansOf } from "./words.js";
+import { describeDispute } from "./disputes.js";
+import { readHandovers } from "./handovers.js";
+import { CAUSES, inWords, linesInWords, meansOf, whyItEnded } from "./words.js";
 
+/** @import {NameOf} from "../common/names.js" */
 /** @import {Purchase} from "./purchase.js" */
 /** @typedef {{at: string | null, text: string, note?: string | null | false, isMessage?: boolean}} Entry */
-
-/** @type {Record<string, string>} */
-const CAUSES = {
-  STOCK_RESERVED: "Approved, with its units held",
-  STOCK_REFUSED: "Rejected",
-  CANCEL_REQUESTED: "Cancelled",
-  HOLD_EXPIRED: "Cancelled, as it was not paid in time",
-  CONFIRMED: "Marked as paid",
-  PAYMENT_ACTION_REQUIRED: "The bank asked the buyer to confirm",
-  PAYMENT_UNKNOWN: "The payment's result was unknown",
-  PAYMENT_SUCCEEDED: "Paid",
-  CHARGED_LATE: "A payment that had failed was charged even so",
-  CHARGES_SET: "Shipping, tax and fees set",
-  METADATA_CHANGED: "Details changed",
-  FULFILLED: "Handed over",
-  FULFILMENT_UNDONE: "A handover was undone",
-  BULK_CANCEL: "Called off by a bulk action",
-  EXCHANGE_REQUESTED: "An exchange was asked for",
-  EXCHANGE_DROPPED: "The exchange came to nothing",
-  EXCHANGED: "Units were exchanged",
-  ERASED: "Customer erased",
-};
+/** @typedef {{history: HistoryEntry[], commands: SentCommand[], handovers: Handover[]}} Records */
 
 /** @param {string | null} instant */
 function preciseTime(instant) {
   return instant ? new Date(instant).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" }) : "Time not kept";
 }
 
-/** @param {Movement} movement */
-function describe({ optionId, availableDelta, heldDelta, soldDelta }) {
+/** @param {(string | null | false | undefined)[]} notes */
+function joined(notes) {
+  return notes.filter(Boolean).join(" · ");
+}
+
+/** @param {Movement} movement @param {NameOf} nameOf */
+function describe({ optionId, availableDelta, heldDelta, soldDelta }, nameOf) {
   const deltas = Object.entries({ available: availableDelta, held: heldDelta, sold: soldDelta });
   const changes = deltas
     .filter(([, by]) => by !== 0)
     .map(([name, by]) => `${name} ${by > 0 ? "+" : "−"}${Math.abs(by)}`);
-  return `${optionId}: ${changes.join(", ") || "off the shelf"}`;
+  return `${nameOf(optionId)}: ${changes.join(", ") || "the count on the shelf changed"}`;
+}
+
+/** @param {HistoryEntry} entry @param {Order} order @param {Handover[]} handovers @param {NameOf} nameOf */
+function noteOnVersion({ version, cause, status, actor, override }, order, handovers, nameOf) {
+  const handover = handovers.find((each) => each.version === version);
+  return joined([
+    actor && `by ${actor}`,
+    override && "past any queue, limit or cutoff",
+    cause === "PLACED" && order.exchangeOf && "in an exchange",
+    cause === "STOCK_REFUSED" && whyItEnded(order, nameOf),
+    cause === "CANCEL_REQUESTED" && order.cancelNote,
+    cause === "BULK_CANCEL" && status !== "CANCELED" && "only some of its units",
+    handover && linesInWords(handover.items, nameOf),
+    ...Object.entries(handover?.metadata ?? {}).map(([name, text]) => `${name}: ${text}`),
+    handover?.undoneAt && "undone since",
+  ]);
+}
+
+/** @param {Refund} refund */
+function presentStateOf({ status, waived }) {
+  if (status === "SETTLED_ELSEWHERE") return waived ? "waived since" : "settled elsewhere since";
+  return status !== "SUCCEEDED" && "not yet paid";
 }
 
 /**
- * @param {Purchase} purchase @param {{history: HistoryEntry[], commands: SentCommand[]}} own
- * @param {Reservation | null | undefined} reservation @returns {Entry[]}
+ * @param {Purchase} purchase @param {Records} records @param {Reservation | null | undefined} reservation
+ * @param {NameOf} nameOf @returns {Entry[]}
  */
-function entriesOf({ payments, refunds }, { history, commands }, reservation) {
+function entriesOf({ order, payments, refunds }, { history, commands, handovers }, reservation, nameOf) {
   const charges = payments.filter(({ succeededAt, method }) => succeededAt && method !== "exchange");
   // Entries of one instant keep this order.
   const entries = [
     ...charges.map((payment) => ({
       at: payment.succeededAt,
       text: `${payment.provider === "manual" ? "Received" : "Charged"} ${money.format(payment.amount)}`,
-      note: [meansOf(payment), payment.providerReference].filter(Boolean).join(" · "),
+      note: joined([meansOf(payment), payment.providerReference]),
     })),
-    ...history.map(({ occurredAt, cause, actor }) => ({
-      at: occurredAt,
-      text: CAUSES[cause] ?? inWords(cause),
-      note: actor && `by ${actor}`,
+    ...payments
+      .flatMap(({ disputes }) => disputes)
+      .map((dispute) => ({
+        at: dispute.openedAt,
+        text: `The buyer's bank opened case ${dispute.reference}`,
+        note: describeDispute(dispute),
+      })),
+    ...history.map((entry) => ({
+      at: entry.occurredAt,
+      text: CAUSES[entry.cause] ?? inWords(entry.cause),
+      note: noteOnVersion(entry, order, handovers, nameOf),
     })),
-    ...refunds.map(({ createdAt, amount, reason }) => ({
-      at: createdAt,
-      text: `Refund of ${money.format(amount)}`,
-      note: reason,
+    ...refunds.map((refund) => ({
+      at: refund.createdAt,
+      text: `Refund of ${money.format(refund.amount)} recorded`,
+      note: joined([refund.reason, linesInWords(refund.items, nameOf), presentStateOf(refund)]),
     })),
     ...commands.map(({ queuedAt, type, answered }) => ({
       at: queuedAt,
@@ -76,7 +92,10 @@ function entriesOf({ payments, refunds }, { history, commands }, reservation) {
       note: !answered && "no reply has come yet",
       isMessage: answered,
     })),
-    ...(reservation?.movements ?? []).map((movement) => ({ at: movement.occurredAt, text: describe(movement) })),
+    ...(reservation?.movements ?? []).map((movement) => ({
+      at: movement.occurredAt,
+      text: describe(movement, nameOf),
+    })),
     ...(reservation?.replies ?? []).map(({ givenAt, type }) => ({
       at: givenAt,
       text: `From inventory: ${type}`,
@@ -86,19 +105,22 @@ function entriesOf({ payments, refunds }, { history, commands }, reservation) {
   return entries.toSorted((one, other) => Date.parse(one.at ?? "9999") - Date.parse(other.at ?? "9999"));
 }
 
-/** @param {{purchase: Purchase}} props */
-export function Timeline({ purchase }) {
+/** @param {{purchase: Purchase, nameOf: NameOf}} props */
+export function Timeline({ purchase, nameOf }) {
   const { orderId, reservationId } = purchase.order;
   const [showsMessages, setShowsMessages] = useState(false);
   const own = useReading(async (reader) => ({
     history: await reader.all(path`/v1/orders/${orderId}/history`),
     commands: (await reader.get(path`/v1/orders/${orderId}/commands`)).items,
+    handovers: await readHandovers(reader, orderId),
   }));
   const reservation = useReading((reader) => reader.find(INVENTORY + path`/v1/reservations/${reservationId}`));
 
-  /** @param {NonNullable<typeof own.data>} data */
+  /** @param {Records} data */
   function list(data) {
-    const entries = entriesOf(purchase, data, reservation.data).filter(({ isMessage }) => showsMessages || !isMessage);
+    const entries = entriesOf(purchase, data, reservation.data, nameOf).filter(
+      ({ isMessage }) => showsMessages || !isMessage,
+    );
     return html`
       <ol class="timeline">
         ${entries.map(

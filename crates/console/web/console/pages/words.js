@@ -1,8 +1,11 @@
 // The API's codes, as the console says them.
 
+import * as money from "../common/money.js";
 import { Badge } from "../common/parts.js";
 import { html } from "../common/view.js";
 import { link } from "../frame/route.js";
+
+/** @import {NameOf} from "../common/names.js" */
 
 /** @type {Record<OrderStatus, string>} */
 export const ORDER_STATUSES = {
@@ -26,6 +29,40 @@ export const MANUAL_METHODS = {
   other: "Other",
 };
 
+/** What has made a version of an order. @type {Record<string, string>} */
+export const CAUSES = {
+  PLACED: "Placed",
+  STOCK_RESERVED: "Approved, with its units held",
+  STOCK_REFUSED: "Rejected",
+  CHARGES_SET: "Shipping, tax and fees set",
+  HOLD_EXTENDED: "The hold was extended",
+  HOLD_EXPIRED: "Cancelled, as it was not paid in time",
+  CANCEL_REQUESTED: "Cancelled",
+  BULK_CANCEL: "Called off by a bulk action",
+  LINES_REMOVED: "Items were taken out by a bulk action",
+  PAYMENT_STARTED: "Payment started",
+  PAYMENT_ACTION_REQUIRED: "The bank asked the buyer to confirm",
+  PAYMENT_UNKNOWN: "The payment's result was unknown",
+  PAYMENT_FAILED: "Payment failed",
+  PAYMENT_SUCCEEDED: "Paid",
+  CONFIRMED: "Marked as paid",
+  CHARGED_LATE: "A payment that had failed was charged even so",
+  FULFILLED: "Handed over",
+  FULFILMENT_UNDONE: "A handover was undone",
+  REFUND_REQUESTED: "A refund was asked for",
+  REFUNDED: "Refunded",
+  REFUND_FAILED: "Refund failed",
+  REFUND_RETRIED: "A refund was tried again",
+  REFUND_SETTLED_ELSEWHERE: "A refund was settled elsewhere or waived",
+  DISPUTED: "Disputed",
+  DISPUTE_WON: "The dispute was won",
+  EXCHANGE_REQUESTED: "An exchange was asked for",
+  EXCHANGE_DROPPED: "The exchange came to nothing",
+  EXCHANGED: "Units were exchanged",
+  METADATA_CHANGED: "Details changed",
+  ERASED: "Customer erased",
+};
+
 /** @type {Record<string, string>} */
 const OTHERS = {
   ACTION_REQUIRED: "Waiting for the buyer's bank",
@@ -34,6 +71,9 @@ const OTHERS = {
   EXPIRED: "Not paid in time",
   MIXED_CURRENCY: "Two currencies",
   ideal: "iDEAL",
+  charge_disputed: "Stopped by a dispute",
+  charge_for_pending_refund_disputed: "Stopped by a dispute",
+  dispute_won: "Owed again, as you have won the dispute",
 };
 
 /** @type {Record<string, string>} */
@@ -61,12 +101,31 @@ export function statusBadge(status) {
   return html`<${Badge} tone=${TONES[status]}>${inWords(status)}<//>`;
 }
 
-/** @param {Order} order */
-export function orderBadge({ status, fulfilledAt, items, exchanges }) {
-  if (status === "PAID" && exchanges && items.every(({ quantity, returned }) => returned === quantity))
-    return html`<${Badge} tone="info">Exchanged<//>`;
-  if (status === "PAID" && fulfilledAt) return html`<${Badge} tone="info">Handed over<//>`;
-  return html`<${Badge} tone=${TONES[status]}>${ORDER_STATUSES[status]}<//>`;
+/** What has become of a PAID order since, if anything. @param {Order} order */
+function stateOfPaid({ items, exchanges, fulfilledAt, refunded, payment, credit }) {
+  const paid = money.sum([payment?.amount ?? [], credit ?? []].flat());
+  if (refunded && refunded.amount === paid?.amount) return "Refunded";
+  if (items.every(({ quantity, returned }) => returned === quantity)) return exchanges ? "Exchanged" : "Returned";
+  if (fulfilledAt) return "Handed over";
+  return refunded ? "Partly refunded" : null;
+}
+
+/** Only an order that is simply paid is green. @param {Order} order */
+export function orderBadge(order) {
+  const { status, payment } = order;
+  const since = status === "PAID" ? stateOfPaid(order) : null;
+  const badge = html`<${Badge} tone=${since ? "info" : TONES[status]}>${since ?? ORDER_STATUSES[status]}<//>`;
+  if (payment?.disputed) {
+    const disputed = html`<${Badge} tone="bad">Disputed<//>`;
+    return status === "PAID" && !since ? disputed : html`${badge} ${disputed}`;
+  }
+  const isOwed = status === "CANCELED" && payment?.status === "REFUNDING";
+  return isOwed ? html`${badge} <${Badge} tone="warn">Refund owed<//>` : badge;
+}
+
+/** Empty if it has not. @param {Order} order @param {NameOf} nameOf */
+export function whyItEnded({ reason, unavailable = [] }, nameOf) {
+  return [inWords(reason), unavailable.map(nameOf).join(", ")].filter(Boolean).join(": ");
 }
 
 /** Such as `Cash · By hand`. @param {{provider?: Provider, method?: string | null}} payment */
@@ -75,9 +134,9 @@ export function meansOf({ provider, method }) {
   return [inWords(method), provider && PROVIDERS[provider]].filter(Boolean).join(" · ");
 }
 
-/** @param {Line[]} lines */
-export function linesInWords(lines) {
-  return lines.map(({ quantity, optionId }) => `${quantity.toLocaleString()} × ${optionId}`).join(", ");
+/** @param {Line[]} lines @param {NameOf} nameOf */
+export function linesInWords(lines, nameOf = (id) => id) {
+  return lines.map(({ quantity, optionId }) => `${quantity.toLocaleString()} × ${nameOf(optionId)}`).join(", ");
 }
 
 /** @param {string} orderId @param {Child} text */

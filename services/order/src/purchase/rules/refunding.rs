@@ -141,10 +141,9 @@ impl Purchase {
         Ok(planned)
     }
 
-    /// Makes `request` one for the money that a cancel would pay back. Like a cancel, it ends an open exchange.
-    pub fn all_that_is_left(&mut self, request: RefundRequest) -> RefundRequest {
-        let _refused_by_the_request = self.call_off_exchange();
-        RefundRequest { amount: self.left_to_refund(), ..request }
+    /// Whether it is still to be paid, and a dispute of its payment will keep it from that.
+    pub fn is_stopped_by_dispute(&self, refund: &Refund) -> bool {
+        refund.is_open() && self.payment_in_chain(refund.payment_id).is_some_and(Payment::is_disputed)
     }
 
     /// The buyer has been told that it failed, and may have paid again. The refund has the id of its payment.
