@@ -73,7 +73,8 @@ async fn a_batch_takes_each_step_whole_and_once_and_none_that_is_overtaken() {
     send("first", &json!([steps[1]])).await.problem(422, "idempotency_key_reused");
     let too_many: Vec<_> = (0..201).map(|number| json!({"optionId": number.to_string()})).collect();
     let nameless = json!([{"optionId": "F", "option": {"initialStock": 1}}]);
-    for bad in [json!([]), json!([7]), json!([steps[0], steps[0]]), too_many.into(), nameless] {
+    let priceless = json!([{"optionId": "A", "expected": {"price": null}}]);
+    for bad in [priceless, json!([]), json!([7]), json!([steps[0], steps[0]]), too_many.into(), nameless] {
         send("second", &bad).await.problem(400, "invalid_request");
     }
 

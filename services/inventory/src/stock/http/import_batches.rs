@@ -6,7 +6,7 @@ use axum::extract::State;
 use contracts::OptionId;
 use platform::{
     auth::Admin,
-    http::{Json, Problem, checked_text, reworded},
+    http::{Json, Patch, Problem, checked_text, reworded},
     idempotency::{IdempotencyKey, KeyedRequest},
 };
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,10 @@ use utoipa_axum::{router::OpenApiRouter, routes};
 use super::terms::{PutOption, checked_stock};
 use crate::{
     context::Inventory,
-    stock::importing::{self, Count, MAX_STEPS, Step, Terms},
+    stock::{
+        edit::Edit,
+        importing::{self, Count, MAX_STEPS, Step, Terms},
+    },
 };
 
 pub fn routes() -> OpenApiRouter<Arc<Inventory>> {
@@ -112,8 +115,8 @@ async fn take_import_batch(
 
 fn checked(given: &Value) -> Result<Step, Problem> {
     let step = ImportBatchStep::deserialize(given).map_err(|error| Problem::invalid(reworded(&error.to_string())))?;
-    let wanted = step.option.map(PutOption::checked).transpose()?;
-    let expected = step.expected.map(PutOption::checked).transpose()?;
+    let wanted = step.option.map(checked_terms).transpose()?;
+    let expected = step.expected.map(checked_terms).transpose()?;
     let count = step.adjustment.map(|adjustment| adjustment.checked(step.expected_stock)).transpose()?;
     if let Some(new) = wanted.as_ref().filter(|_| expected.is_none())
         && (new.blank(&step.option_id).is_none() || count.is_some())
@@ -122,6 +125,17 @@ fn checked(given: &Value) -> Result<Step, Problem> {
     }
     let terms = wanted.map(|wanted| Terms { wanted, expected });
     Ok(Step { option_id: step.option_id, terms, count })
+}
+
+/// A `PUT` refuses these nulls once it has found its option. Here they are a fault of the whole request.
+fn checked_terms(terms: PutOption) -> Result<Edit, Problem> {
+    let edit = terms.checked()?;
+    let clears_daily_term =
+        edit.daily.given().is_some_and(|daily| daily.quantity == Patch::Clear || daily.time_zone == Patch::Clear);
+    if edit.name == Patch::Clear || edit.price == Patch::Clear || clears_daily_term {
+        return Err(Problem::invalid("name, price, daily.quantity and daily.timeZone cannot be null."));
+    }
+    Ok(edit)
 }
 
 impl ImportAdjustment {
