@@ -6,13 +6,17 @@ use serde_json::json;
 use crate::harness::{Foreign, Load, Provider, World, python, token, until};
 
 async fn world_with_pages() -> (World, Provider) {
+    world_with_pages_and(&[]).await
+}
+
+async fn world_with_pages_and(more: &[(&str, &str)]) -> (World, Provider) {
     let settings = [
         ("SAMPLE_SHOP", "true"),
         ("WEBHOOK_ALLOW_PRIVATE", "true"),
         ("PAYMENT_TIMEOUT", "3s"),
         ("PAYMENT_RECOVERY_AFTER", "1h"),
     ];
-    let world = World::migrated_for(Load::Heavy, &settings).await;
+    let world = World::migrated_for(Load::Heavy, &[&settings, more].concat()).await;
     let provider = Provider::start(&world).await;
     provider.restart_with("SANDBOX_WEBHOOK_URL", &format!("{}/v1/webhooks/stripe", world.order.url)).await;
     world.order.set("INVENTORY_URL", &world.inventory.url);
@@ -22,6 +26,7 @@ async fn world_with_pages() -> (World, Provider) {
 
 async fn play(scenes: &str, world: &World, provider: &Provider) {
     let mut tokens = json!({"owner": token("owner", &["admin"]), "helper": token("helper", &["support"])});
+    tokens["door"] = token("door", &["counter"]).into();
     for buyer in ["ann", "bob", "cy", "dan", "eve", "앤"] {
         tokens[buyer] = token(buyer, &[]).into();
     }
@@ -78,8 +83,48 @@ async fn the_sample_shop_survives_its_buyers_and_their_networks() {
 }
 
 #[tokio::test]
+async fn the_console_shows_money_before_it_moves() {
+    let (world, provider) = world_with_pages().await;
+    play("owner_and_money", &world, &provider).await;
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn the_console_says_only_what_is_so() {
+    let (world, provider) = world_with_pages().await;
+    play("owner_and_stock", &world, &provider).await;
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn the_counter_finds_orders_and_hands_them_over() {
+    let (world, provider) = world_with_pages().await;
+    play("counter", &world, &provider).await;
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn an_import_changes_only_what_its_dry_run_showed() {
+    let (world, provider) = world_with_pages().await;
+    play("importing", &world, &provider).await;
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn the_sample_shop_tells_a_buyer_where_she_stands() {
+    let settings = [
+        ("STRIPE_PAYMENT_METHODS", "card,ideal"),
+        ("STRIPE_PUBLISHABLE_KEY", "pk_test_1"),
+        ("TOSS_CLIENT_KEY", "test_ck_1"),
+    ];
+    let (world, provider) = world_with_pages_and(&settings).await;
+    play("buyer_informed", &world, &provider).await;
+    world.finish().await;
+}
+
+#[tokio::test]
 async fn the_shop_lets_a_buyer_read_only_the_catalogue() {
-    let world = World::migrated(&[("SAMPLE_SHOP", "true")]).await;
+    let world = World::migrated(&[("SAMPLE_SHOP", "true"), ("STRIPE_PUBLISHABLE_KEY", "pk_test_sandbox")]).await;
     world.order.set("INVENTORY_URL", &world.inventory.url);
     let world = world.started().await;
     world.add_option("A", 1).await;
@@ -90,6 +135,9 @@ async fn the_shop_lets_a_buyer_read_only_the_catalogue() {
     }
     world.order.get("/v1/console/session").by("ann").await.problem(403, "forbidden");
     assert!(world.order.get("/console/vendor/preact-LICENSE.txt").await.text.contains("MIT"));
+    let shop = world.order.get("/shop/").await;
+    let policy = shop.headers["content-security-policy"].to_str().unwrap();
+    assert!(policy.contains("require-trusted-types-for") && !policy.contains("https:"), "{policy}");
     world.finish().await;
 }
 
@@ -101,6 +149,9 @@ async fn the_way_to_inventory_is_for_admins_and_the_shop_is_off() {
     let through = |path: &str| world.order.get(&format!("/v1/console/inventory{path}"));
     through("/v1/options").await.problem(401, "unauthorized");
     through("/v1/options").by_backend().await.problem(403, "forbidden");
+    let at_the_counter = |path: &str| through(path).token(&token("door", &["counter"]));
+    at_the_counter("/v1/options").await.expect(200);
+    at_the_counter("/v1/options/A/movements").await.problem(403, "forbidden");
     through("/v1/options?limit=0").by_admin().await.problem(400, "invalid_request");
     through("/metrics").by_admin().await.problem(404, "not_found");
     through("/v1/options").by_admin().await.expect(200);
