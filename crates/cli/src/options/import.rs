@@ -61,7 +61,7 @@ pub struct Args {
 pub async fn run(args: Args) -> anyhow::Result<()> {
     let Args { file, dry_run, set_stock, skip_bad_rows, currency, renamings, sheet, encoding, api } = args;
     let bytes = read_past_limit(&file).with_context(|| format!("cannot read {}", file.display()))?;
-    let sheet = sheet::read(&bytes, &Format { renamings, encoding, sheet })?;
+    let sheet = spreadsheets::read(&bytes, &Format { renamings, encoding, sheet })?;
     drop(bytes);
     if !sheet.ignored.is_empty() {
         eprintln!("These columns are not read: {}", sheet.ignored.join(", "));

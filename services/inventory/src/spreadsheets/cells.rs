@@ -1,42 +1,11 @@
 //! One row of a file, and what is wrong with it.
 
-use std::{borrow::Cow, fmt};
+use std::fmt;
 
-use icu_normalizer::ComposingNormalizerBorrowed;
-use platform::text::printable;
-
-use super::columns::Column;
-
-/// A CSV file has only text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Text,
-    /// Its text has no grouping, and a point before any decimals.
-    Number,
-    /// Why it is of no use in a column that is read.
-    Unusable(&'static str),
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Cell {
-    pub text: Box<str>,
-    pub kind: Kind,
-}
-
-impl Cell {
-    pub fn text(text: &str) -> Self {
-        Self { text: text.trim().into(), kind: Kind::Text }
-    }
-}
-
-/// A row as the file has it.
-pub struct Record {
-    /// As a spreadsheet shows it.
-    pub number: usize,
-    /// Those that are not empty, each with its place in the row.
-    pub cells: Vec<(usize, Cell)>,
-    pub has_open_quote: bool,
-}
+use super::{
+    columns::Column,
+    records::{Cell, Kind, excerpt},
+};
 
 /// A row's cells in the columns that are read.
 pub struct Row {
@@ -88,20 +57,6 @@ impl Row {
         let cell = if shown.is_empty() { String::new() } else { format!(" (\"{shown}\")") };
         Fault { row: self.number, text: format!("column {}{cell}: {why}", column.title()) }
     }
-}
-
-/// The same for texts that look the same, whatever a program has made of their accents and spaces.
-pub fn appearance(text: &str) -> Cow<'_, str> {
-    let text = text.trim();
-    if text.is_ascii() {
-        return text.into();
-    }
-    ComposingNormalizerBorrowed::new_nfc().normalize(text).replace('\u{a0}', " ").into()
-}
-
-/// As much of a file's text as a message shows.
-pub fn excerpt(text: &str) -> String {
-    printable(&text.chars().take(40).collect::<String>())
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::LazyLock};
 use anyhow::{Context, bail};
 use itertools::Itertools;
 
-use super::cells::{Record, excerpt};
+use super::records::{Record, excerpt};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Column {

@@ -7,8 +7,8 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::{
-    cells::{Cell, Record},
     columns,
+    records::{Cell, Record},
     sheet::{self, Format, HEADER_WITHIN, Sheet, Source},
 };
 

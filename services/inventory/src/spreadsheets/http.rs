@@ -17,9 +17,9 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{
-    Existing, Renaming, encoding,
+    Existing, Renaming, encoding, file,
     plan::{self, Choices},
-    sheet::{self, Format},
+    sheet::Format,
     view::ImportPlan,
 };
 use crate::{context::Inventory, stock};
@@ -133,7 +133,7 @@ async fn answer(inventory: &Inventory, request: Request) -> Result<Response, Pro
 
 impl Request {
     fn plan(&self, existing: Vec<Existing>) -> Result<Response, Problem> {
-        let sheet = sheet::read(&self.file.0, &self.format);
+        let sheet = file::read(&self.file.0, &self.format);
         let sheet = sheet.map_err(|why| Problem::invalid(format!("{}: {why}", self.field)))?;
         let mut plan = plan::make(&sheet, &existing, self.choices);
         if !sheet.ignored.is_empty() {

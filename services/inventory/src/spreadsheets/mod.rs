@@ -7,10 +7,12 @@ mod columns;
 mod delimited;
 mod existing;
 mod export;
+mod file;
 mod http;
 mod numbers;
 pub mod plan;
 mod prices;
+mod records;
 mod remarks;
 mod rows;
 mod sharing;
@@ -27,4 +29,6 @@ mod workbook;
 pub use encoding_rs::Encoding;
 
 pub(crate) use self::http::routes;
-pub use self::{columns::Renaming, delimited::encoding, existing::Existing, export::to_table, rows::currency};
+pub use self::{
+    columns::Renaming, delimited::encoding, existing::Existing, export::to_table, file::read, rows::currency,
+};

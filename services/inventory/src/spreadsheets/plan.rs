@@ -12,8 +12,9 @@ use contracts::Currency;
 
 use super::{
     Existing,
-    cells::{Row, appearance},
+    cells::Row,
     columns::Column,
+    records::appearance,
     remarks,
     rows::{self, Reading, Wanted},
     sharing,

@@ -2,7 +2,7 @@
 
 use contracts::{Currency, Money};
 
-use super::{cells::Kind, numbers};
+use super::{numbers, records::Kind};
 
 /// Those that are written beside the ones that the standard's tables have. Korean and Japanese fonts draw `\` as the sign.
 const LOCAL_SIGNS: [(&str, &[&str]); 5] = [

@@ -6,9 +6,10 @@ use platform::http::{checked_text, checked_time_zone};
 
 use super::{
     Existing,
-    cells::{Fault, Kind, Row},
+    cells::{Fault, Row},
     columns::Column,
     numbers, prices,
+    records::{Kind, yes_or_no},
     sheet::Sheet,
     systems::publishing,
     tax_rates,
@@ -206,15 +207,6 @@ fn units(text: &str, kind: Kind, reading: Reading) -> Result<i64, String> {
         _ => numbers::parse(&numbers::plain(text), 0, reading.decimal_mark)?,
     };
     if units <= MAX_STOCK { Ok(units) } else { Err(format!("it may be up to {MAX_STOCK}")) }
-}
-
-/// Excel writes TRUE and FALSE in its own language.
-pub fn yes_or_no(text: &str) -> Result<bool, String> {
-    match numbers::plain(text).to_lowercase().trim_end_matches(".0") {
-        "yes" | "y" | "true" | "1" | "wahr" | "vrai" | "verdadero" | "vero" | "waar" => Ok(true),
-        "no" | "n" | "false" | "0" | "falsch" | "faux" | "falso" | "onwaar" => Ok(false),
-        _ => Err("write yes or no".into()),
-    }
 }
 
 fn id(text: &str) -> Result<OptionId, String> {

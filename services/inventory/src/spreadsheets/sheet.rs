@@ -1,13 +1,14 @@
 //! Finds the table in a file, be that CSV or a workbook: its header, and a row for each option.
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 use encoding_rs::Encoding;
 use platform::formulas;
 
 use super::{
-    cells::{Cell, Record, Row},
+    cells::Row,
     columns::{self, Header, Renaming},
-    delimited, systems, workbook,
+    records::{Cell, Record},
+    systems,
 };
 
 pub const MAX_BYTES: usize = 32 << 20;
@@ -21,9 +22,6 @@ pub(super) const NO_HEADER: &str = "no header was found. It needs the column id,
                                     stock. If the file has other titles, name them with --column";
 const OPEN_QUOTE: &str = "a quote is opened and not closed, so the rows below would be read as part of it";
 const OVERFLOW: &str = "past the last column: there are more cells than titles. Quote a cell that holds the separator";
-
-const ZIP_START: &[u8] = b"PK\x03\x04";
-const OLD_OFFICE_START: &[u8] = b"\xd0\xcf\x11\xe0";
 
 /// What the user says about how a file is saved.
 #[derive(Debug, Clone, Default)]
@@ -48,18 +46,6 @@ pub struct Sheet {
 pub(super) enum Source {
     Csv,
     Workbook,
-}
-
-pub fn read(bytes: &[u8], how: &Format) -> anyhow::Result<Sheet> {
-    ensure!(bytes.len() <= MAX_BYTES, "the file is over {} MiB. Split it", MAX_BYTES >> 20);
-    if bytes.starts_with(OLD_OFFICE_START) {
-        bail!("this is an .xls workbook, or one with a password. Save it as .xlsx, with no password");
-    }
-    if bytes.starts_with(ZIP_START) {
-        return workbook::read(bytes, how);
-    }
-    ensure!(how.sheet.is_none(), "--sheet is for a workbook, and this file is not one");
-    delimited::read(bytes, how)
 }
 
 pub(super) fn check_width(row: usize, columns: usize) -> anyhow::Result<()> {

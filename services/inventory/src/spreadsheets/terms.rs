@@ -3,7 +3,7 @@
 use contracts::{Daily, Money, OptionId, Percent};
 use serde_json::{Value, json};
 
-use super::{cells::appearance, numbers, tax_rates};
+use super::{numbers, records::appearance, tax_rates};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Terms {

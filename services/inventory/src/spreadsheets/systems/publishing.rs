@@ -2,11 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::spreadsheets::{
-    cells::{Row, excerpt},
-    columns::Column,
-    numbers, rows,
-};
+use crate::spreadsheets::{cells::Row, columns::Column, numbers, records, records::excerpt};
 
 #[rustfmt::skip]
 const HIDING_STATUSES: [&str; 9] =
@@ -23,7 +19,7 @@ fn is_published(text: &str) -> Result<bool, String> {
         "-1" | "2" => Ok(false),
         // A bookshop's column of this title has a year or a date.
         date if date.split(|c: char| !c.is_ascii_digit()).any(is_year) => Ok(true),
-        _ => rows::yes_or_no(text),
+        _ => records::yes_or_no(text),
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
     columns::Renaming,
     export, numbers,
     plan::{self, Choices, Plan},
-    sheet::{self, Format},
+    sheet::Format,
 };
 
 const CLEAN: &str = "id,name,price,currency,stock,daily quantity,time zone\n\
@@ -23,13 +23,13 @@ fn format_with(renamings: &[&str]) -> Format {
 }
 
 fn whole_plan(file: impl AsRef<[u8]>, existing: &[Existing], set_stock: bool) -> Plan {
-    let sheet = sheet::read(file.as_ref(), &Format::default()).unwrap();
+    let sheet = super::read(file.as_ref(), &Format::default()).unwrap();
     plan::make(&sheet, existing, Choices { set_stock, currency: "USD".parse().ok() })
 }
 
 /// The changes, or else every fault on a line of its own.
 fn planned(file: &[u8], how: &Format, existing: &[Existing], choices: Choices) -> Result<Vec<String>, String> {
-    let sheet = sheet::read(file, how).map_err(|error| error.to_string())?;
+    let sheet = super::read(file, how).map_err(|error| error.to_string())?;
     let Plan { steps, faults, .. } = plan::make(&sheet, existing, choices);
     if !faults.is_empty() {
         return Err(faults.iter().join("\n"));

@@ -1,6 +1,7 @@
 //! Small files in the shapes that Shopify, WooCommerce, Magento and Vendure write.
 
 use super::*;
+use crate::spreadsheets;
 
 #[test]
 fn shopifys_variants_take_their_title_and_id_from_their_product() {
@@ -15,7 +16,7 @@ fn shopifys_variants_take_their_title_and_id_from_their_product() {
         "create B-43: Boot - 43 / Dark Red, 95.00 USD, stock 2",
     ];
     assert_eq!(in_dollars(file, &[]).unwrap(), expected);
-    assert_eq!(sheet::read(file.as_bytes(), &Format::default()).unwrap().skipped, [5]);
+    assert_eq!(spreadsheets::read(file.as_bytes(), &Format::default()).unwrap().skipped, [5]);
     assert!(plan_of(file, &[], false).unwrap_err().contains("--currency"));
 }
 
@@ -25,7 +26,7 @@ fn woocommerces_parents_are_skipped_and_its_blank_stock_is_none() {
                 7,variable,sock,Sock,1,,,\n\
                 8,variation,sock-red,Sock - Red,1,,4,5\n";
     assert_eq!(in_dollars(file, &[]).unwrap(), ["create sock-red: Sock - Red, 5.00 USD, stock 0"]);
-    let sheet = sheet::read(file.as_bytes(), &Format::default()).unwrap();
+    let sheet = spreadsheets::read(file.as_bytes(), &Format::default()).unwrap();
     assert_eq!((sheet.ignored.join(", ").as_str(), sheet.skipped), ("In stock?, Sale price", vec![2]));
 }
 

@@ -3,6 +3,7 @@ use std::io::{Cursor, Write};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 use super::*;
+use crate::spreadsheets;
 use crate::spreadsheets::columns::Column;
 
 const PLAIN: usize = 0;
@@ -87,7 +88,7 @@ fn the_one_sheet_with_a_table_is_read_and_of_several_the_one_that_is_named() {
     let notes = table("Read me", &[]);
     let first_id = |sheets: &[(&str, &str)], name: Option<&str>| {
         let how = Format { sheet: name.map(str::to_owned), ..Format::default() };
-        let sheet = sheet::read(&workbook(sheets, STYLES), &how).map_err(|error| error.to_string())?;
+        let sheet = spreadsheets::read(&workbook(sheets, STYLES), &how).map_err(|error| error.to_string())?;
         Ok::<_, String>(sheet.rows[0].cell(Column::Id).to_owned())
     };
     assert_eq!(first_id(&[("Notes", &notes), ("May", &may)], None).unwrap(), "A");

@@ -10,8 +10,8 @@ use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxCellReader};
 use itertools::Itertools;
 
 use super::{
-    cells::{Record, excerpt},
     columns::{self, Header},
+    records::{Record, excerpt},
     sheet::{self, Format, HEADER_WITHIN, NO_HEADER, Sheet, Source},
 };
 

@@ -2,7 +2,7 @@
 
 use calamine::DataRef;
 
-use crate::spreadsheets::cells::{Cell, Kind};
+use crate::spreadsheets::records::{Cell, Kind};
 
 const DATE: &str = "the spreadsheet has made a date or a time of it. Format the cell as text, and type it again";
 const ERROR: &str = "the spreadsheet shows an error here";
