@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::records::{Record, excerpt};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Column {
     Id,
     Name,

@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 use crate::spreadsheets::{cells::Row, columns::Column, numbers};
 
 const NOT_STOCKED: &str = "not stocked";
-const NO_SUM: &str = "the counts of its locations cannot be added up. Each must be a whole number, and be there once";
+const NO_SUM: &str =
+    "the counts of its locations cannot be added up. Each needs a whole number, and a location of its own";
 
 /// Shopify has a column for the count that it knew, and one for the count that was made since.
 pub fn tidy(row: &mut Row) {
@@ -21,20 +22,27 @@ pub fn add_up_locations(rows: Vec<Row>) -> Vec<Row> {
     let mut places = HashMap::new();
     let mut seen = HashSet::new();
     for row in rows {
-        if !row.has(Column::Id) || !row.has(Column::Location) || row.flaw.is_some() {
+        if !row.has(Column::Id) {
             options.push(row);
             continue;
         }
         let place = *places.entry(row.cell(Column::Id).to_owned()).or_insert(options.len());
         let is_repeat = !seen.insert((place, row.cell(Column::Location).to_owned()));
-        let Some(first) = options.get_mut(place).filter(|first| is_same_option(first, &row)) else {
+        let Some(first) = options.get_mut(place).filter(|first| row.flaw.is_some() || is_same_option(first, &row))
+        else {
             options.push(row);
             continue;
         };
+        // A row with no location may be a subtotal. Yet without it, the others would be only a part of the count.
+        if !first.has(Column::Location) || !row.has(Column::Location) || row.flaw.is_some() {
+            first.flaw = first.flaw.or(Some(NO_SUM));
+            options.push(row);
+            continue;
+        }
         match count_in(first).zip(count_in(&row)).and_then(|(one, other)| one.checked_add(other)) {
             Some(_) if !is_repeat && !row.has(Column::Stock) => {}
             Some(sum) if !is_repeat => first.set(Column::Stock, &sum.to_string()),
-            _ => first.flaw = Some(NO_SUM),
+            _ => first.flaw = first.flaw.or(Some(NO_SUM)),
         }
     }
     options

@@ -40,8 +40,8 @@ pub fn is_hidden(row: &Row) -> Result<bool, String> {
 /// How a variant's row is tied to its product's.
 #[derive(PartialEq, Eq, Hash)]
 enum Tie {
-    /// Shopify's rows share one.
-    Handle(String),
+    /// Shopify's rows share one. It holds for those that are empty in the column which hides their product.
+    Handle(String, Column),
     /// WooCommerce's variant names its parent, by its SKU or as `id:7`.
     Parent(String),
     /// Magento's parent names its variants.
@@ -61,12 +61,14 @@ pub fn pass_to_variants(rows: &mut [Row]) {
         let pairs = row.cell(Column::Variations).split(['|', ',']);
         let skus = pairs.filter_map(|pair| pair.strip_prefix("sku=")).filter(|sku| ids.contains(sku));
         let variants = skus.map(|sku| Tie::Variant(sku.to_owned()));
-        let ties = [
-            Tie::Handle(row.cell(Column::Handle).to_owned()),
-            Tie::Parent(row.cell(Column::Id).to_owned()),
-            Tie::Parent(format!("id:{}", row.cell(Column::Number))),
+        let hiding_columns = [
+            has_status_among(row, &HIDING_STATUSES).then_some(Column::Status),
+            (row.has(Column::Published) && is_published(row.cell(Column::Published)) != Ok(true))
+                .then_some(Column::Published),
         ];
-        passed.extend(ties.into_iter().chain(variants).map(|tie| (tie, text.clone())));
+        let handles = hiding_columns.into_iter().flatten().map(|its| Tie::Handle(row.cell(Column::Handle).into(), its));
+        let parents = [row.cell(Column::Id).to_owned(), format!("id:{}", row.cell(Column::Number))].map(Tie::Parent);
+        passed.extend(handles.chain(parents).chain(variants).map(|tie| (tie, text.clone())));
     }
     if passed.is_empty() {
         return;
@@ -76,8 +78,9 @@ pub fn pass_to_variants(rows: &mut [Row]) {
             true => passed.get(&tie(row.cell(column).to_owned())),
             false => None,
         };
-        let speaks_for_itself = row.has(Column::Published) || row.has(Column::Status);
-        let by_handle = if speaks_for_itself { None } else { by(Column::Handle, Tie::Handle) };
+        let mut left_open = [Column::Published, Column::Status].into_iter().filter(|column| !row.has(*column));
+        let by_handle = left_open.find_map(|column| passed.get(&Tie::Handle(row.cell(Column::Handle).into(), column)));
+        let by_handle = by_handle.filter(|_| row.has(Column::Handle));
         if let Some(text) = by_handle.or(by(Column::Parent, Tie::Parent)).or(by(Column::Id, Tie::Variant)) {
             row.set(Column::Published, text);
         }

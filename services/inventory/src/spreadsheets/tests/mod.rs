@@ -70,6 +70,20 @@ fn a_file_means_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn the_point_of_a_currencys_sign_is_no_decimal_mark() {
+    let read =
+        |price: &str, currency: &str| plan_of(format!("id;name;price;currency\nA;n;{price};{currency}"), &[], false);
+    for price in ["1.250,00 kr.", "kr. 1.250,00", "1250 kr"] {
+        assert_eq!(read(price, "DKK").unwrap(), ["create A: n, 1250.00 DKK, stock 0"]);
+    }
+    for (price, currency) in [("kr.50", "DKK"), ("Rp.25", "IDR"), ("S/.25", "PEN")] {
+        assert!(read(price, currency).unwrap_err().contains("the point may belong to the sign"), "{price}");
+    }
+    assert_eq!(read("$.25", "USD").unwrap(), ["create A: n, 0.25 USD, stock 0"]);
+    assert!(read("50 kr.", "USD").unwrap_err().contains("not known as a sign"));
+}
+
+#[test]
 fn a_fault_is_named_by_the_row_and_column_that_a_spreadsheet_shows() {
     for (row, fault) in [
         ("C,n,1.9999,EUR,1", "column price (\"1.9999\"): this currency has 2 decimal places"),

@@ -84,6 +84,10 @@ fn shopifys_inventory_is_added_up_over_its_locations() {
     for bad in [file.replace("3,3,", "3,few,"), file.replace("4160,Market", "4160,Shed")] {
         assert!(plan_of(bad, &have, true).unwrap_err().starts_with("row 2, the counts of its locations"));
     }
+    for rows in ["4160,Shed,4\n4160,Shop, back,5", "4160,Shed,4\n4160,,5", "4160,,4\n4160,Shed,5"] {
+        let plan = whole_plan(format!("SKU,Location,On hand\n{rows}"), &have, true);
+        assert_eq!((plan.steps.len(), plan.bad_rows()), (0, 2), "a part of the count is taken: {rows}");
+    }
     let sources = "source_code,sku,status,quantity\nshed,4160,1,5.0000\nmarket,4160,0,-1.0000\n";
     assert_eq!(plan_of(sources, &have, true).unwrap(), ["change 4160: on hand 8 -> 4"]);
 }
@@ -111,6 +115,8 @@ fn an_unpublished_product_and_its_variants_are_not_orderable() {
         "URL handle,Title,Published on online store,Status,Option1 value,Price",
     ] {
         assert_eq!(closed(&format!("{titles}\n{rows}")), "a-s a-m b-s b-m d-s");
+        let half_filled = "a,A,FALSE,active,S,1\na,,,active,M,1\nb,B,TRUE,draft,S,1\nb,,TRUE,,M,1\nb,,TRUE,active,L,1";
+        assert_eq!(closed(&format!("{titles}\n{half_filled}")), "a-s a-m b-s b-m");
     }
     let woocommerce = "ID,Type,SKU,Name,Published,Regular price,Parent\n\
                        1,variation,A1,A - 1,1,5,id:2\n2,variable,,A,0,,\n3,simple,B,B,'-1,5,\n4,simple,C,C,1.0,5,\n";
