@@ -236,6 +236,56 @@ def scene_a_drop_a_waiting_list_and_a_turn(browser: Browser) -> None:
     expect(card(shop, "Basket")).to_contain_text("Gig−1+")
 
 
+def scene_an_order_that_ends_badly_says_how(browser: Browser) -> None:
+    api("PUT", "/v1/sales/rye", {"optionIds": ["RYE"], "queue": False, "holdSeconds": 1, "maxPerCustomer": 2})
+    date = str((datetime.fromisoformat(api("GET", "/v1/options/RYE")["date"]) + timedelta(days=4)).date())
+    place("bob", "RYE", 2, date=date)
+    shop = open_shop(browser, "bob")
+    order, basket = newest_order(shop), card(shop, "Basket")
+    for _ in range(2):
+        button(order, "Put it back in the basket").click()
+    expect(basket).to_contain_text("Rye−2+")
+    expect(basket.get_by_role("radio", checked=True)).to_have_value(date)
+    add(shop, "Rye")
+    expect(basket).to_contain_text("Its sale allows 2 in all for each customer")
+
+    def is_told(words: str) -> None:
+        refresh(shop)
+        expect(order).to_contain_text(words)
+
+    closed = (datetime.now(UTC) - timedelta(minutes=1)).isoformat()
+    for change, words in (({"paused": True}, "Its sale is paused"), ({"closesAt": closed}, "Its sale has closed")):
+        api("PUT", "/v1/sales/rye", dict(change))
+        refresh(shop)
+        expect(basket).to_contain_text(words)
+
+    add_option("HAT", "Hat", 1500)
+    path = f"/v1/orders/{place('bob', 'PIN')['orderId']}"
+    api("POST", f"{path}/confirm", {"method": "cash"})
+    pin, hat = ([{"optionId": option_id, "quantity": 1}] for option_id in ("PIN", "HAT"))
+    exchange = api("POST", f"{path}/exchanges", {"return": pin, "items": hat})
+    is_told("Pay the difference")
+    api("POST", f"/v1/orders/{exchange['orderId']}/cancel")
+    is_told("This exchange did not take place")
+
+    placed = place("bob", "PEN")
+    path = f"/v1/orders/{placed['orderId']}"
+    api("POST", f"{path}/confirm", {"method": "cash"})
+    api("POST", f"{path}/cancel")
+    (owed,) = api("GET", f"/v1/refunds?orderId={placed['orderId']}")["items"]
+    api("POST", f"/v1/refunds/{owed['refundId']}/result", {"status": "SETTLED_ELSEWHERE", "note": "Waived"})
+    is_told("has closed its refund")
+
+    path = f"/v1/orders/{place('bob', 'PEN')['orderId']}"
+    paying = api("POST", f"{path}/payments", {"provider": "external", "method": "wallet"})
+    payment = f"/v1/payments/{paying['payment']['paymentId']}"
+    api("POST", f"{payment}/result", {"status": "SUCCEEDED"})
+    api("POST", f"{payment}/disputes", {"reference": "D-1", "status": "OPEN"})
+    is_told("Disputed")
+    api("POST", f"{path}/cancel")
+    is_told("cancelled it. Your bank has taken money")
+
+
 def scene_won_are_paid_through_toss(browser: Browser) -> None:
     api("PUT", "/v1/options/BUN", {"name": "소금빵", "price": {"amount": 3500, "currency": "KRW"}, "initialStock": 9})
     place("앤", "BUN")

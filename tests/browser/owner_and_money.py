@@ -278,6 +278,17 @@ def scene_a_bulk_cancel_names_who_is_owed_and_why_it_waits(browser: Browser) -> 
     expect(action).to_contain_text("5 of 5 ordersRefunds need you")
 
 
+def scene_a_bulk_cancel_is_not_done_while_a_refund_has_failed(browser: Browser) -> None:
+    add_option("TALK", "Talk", 1700)
+    pay(place("cy", "TALK"), "pm_card_refundFail")
+    api("POST", "/v1/bulk-actions", {"action": "CANCEL", "optionIds": ["TALK"]})
+    console = visit(browser, "/console/", "owner")
+    tab(console, "Bulk actions")
+    expect(row(console, "Talk (TALK)")).to_contain_text("1 of 1 orderRefunds asked for")
+    expect(card(console, "The shop's failed refunds")).to_contain_text("Failed refund: €17.00cy")
+    look(console, "bulk-refund-failed")
+
+
 def scene_an_endpoint_that_gets_nothing_is_not_on(browser: Browser) -> None:
     console = visit(browser, "/console/", "owner")
     status = [500]

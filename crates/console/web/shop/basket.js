@@ -10,7 +10,7 @@ import { useDayInput } from "./days.js";
 import { isDaily, knownOption, nameOf, unitsIn, useOptions } from "./options.js";
 import { Sending, join } from "./queue.js";
 import { Refused } from "./refusal.js";
-import { dayOf, queueOf, saleOf } from "./sales.js";
+import { dayOf, isShutOut, queueOf, saleOf } from "./sales.js";
 import { CHECKOUT, attempt, intents } from "./sending.js";
 import { Notice } from "./words.js";
 
@@ -52,18 +52,31 @@ function describePlace({ optionId, quantity }, { askedFor }) {
   return `You are in the queue for ${asked ? count(asked) : "other items"}. To change that, leave it and join again.`;
 }
 
+/** What its sale has against this line, if anything. @param {Line} line @param {Sale[]} sales */
+function warningOf({ optionId }, sales) {
+  if (isShutOut(optionId, sales)) return "Its sale has closed. Take it out to order the rest.";
+  const sale = saleOf(optionId, sales);
+  if (!sale) return "";
+  if (sale.paused && !sale.queue) return "Its sale is paused.";
+  const units = unitsIn(basket.value.filter((line) => sale.optionIds.includes(line.optionId)));
+  const most = sale.maxPerCustomer;
+  return units > most ? `Its sale allows ${count(most)} in all for each customer.` : "";
+}
+
 /** @param {{line: Line, sales: Sale[]}} props */
 function Row({ line, sales }) {
   const { optionId, quantity } = line;
   const name = nameOf(optionId);
   const queue = queueOf(optionId, sales);
   const place = placeFor(line, sales);
+  const warning = !place && warningOf(line, sales);
   return html`
     <div class="line">
       <span>
         ${name}
         ${queue && isDaily(line) && html`<small>${dayOf(queue)}</small>`}
         ${place && html`<small>${describePlace(line, place)}</small>`}
+        ${warning && html`<small class="warn">${warning}</small>`}
       </span>
       <button class="step" aria-label="One less of ${name}" onClick=${() => addUnits(optionId, -1)}>−</button>
       <span class="number">${count(quantity)}</span>

@@ -2,7 +2,8 @@
 
 import { withQuery } from "ordersaga-client";
 import { INVENTORY } from "../console/common/api.js";
-import { count } from "../console/common/format.js";
+import { linesInWords } from "../console/common/lines.js";
+import { idList } from "../console/common/options.js";
 import { useReading } from "../console/common/reading.js";
 import { Remembered } from "./memory.js";
 
@@ -20,8 +21,7 @@ export function remember(options) {
  */
 export async function readOptions(reader, ids, date) {
   if (ids.length === 0) return [];
-  const escaped = ids.map((id) => id.replace(/[\\,]/g, "\\$&"));
-  return reader.all(withQuery(`${INVENTORY}/v1/options`, { ids: escaped.join(","), date }));
+  return reader.all(withQuery(`${INVENTORY}/v1/options`, { ids: idList(ids), date }));
 }
 
 /** A hook. The component is drawn again once those that were not known have been read. @param {Line[]} lines */
@@ -48,7 +48,7 @@ export function nameOf(id) {
 
 /** @param {Line[]} lines */
 export function describeLines(lines) {
-  return lines.map(({ optionId, quantity }) => `${count(quantity)} × ${nameOf(optionId)}`).join(", ");
+  return linesInWords(lines, nameOf);
 }
 
 /** @param {Line[]} lines @param {string} [id] Counts only this option. */

@@ -2,18 +2,19 @@
 
 import { useEffect } from "preact/hooks";
 import { codeOf, day, time } from "../console/common/format.js";
+import { leftToHandOver, linesKept } from "../console/common/lines.js";
 import * as money from "../console/common/money.js";
 import { Badge, Button, IncludedTax, Sums } from "../console/common/parts.js";
 import { html } from "../console/common/view.js";
 import { CounterCode } from "./code.js";
-import { addUnits } from "./contents.js";
-import { describeLines, useOptions } from "./options.js";
+import { addUnits, basket, choose } from "./contents.js";
+import { describeLines, unitsIn, useOptions } from "./options.js";
 import { useGrowingList } from "./paging.js";
 import { AtTheBank, Paying } from "./paying.js";
 import { backFromBank } from "./providers/payment.js";
 import { answered } from "./sending.js";
 import { inSight, useSight } from "./sight.js";
-import { describeLosses, keptLines, linesToCome, standingOf } from "./standing.js";
+import { describeLosses, standingOf } from "./standing.js";
 
 /** `total` is only the goods. What was paid is the payment's amount. @param {{order: Order}} props */
 function Receipt({ order }) {
@@ -38,9 +39,11 @@ function isBackFromBank({ payment }) {
   return backFromBank.value !== null && payment?.providerReference === backFromBank.value;
 }
 
-/** @param {Order} order */
-function putBack({ items }) {
-  for (const { optionId, quantity } of items) addUnits(optionId, quantity);
+/** It adds only what the basket lacks, so a second press doubles nothing. @param {Order} order */
+function putBack({ items, date }) {
+  for (const { optionId, quantity } of items)
+    addUnits(optionId, Math.max(0, quantity - unitsIn(basket.value, optionId)));
+  if (date) choose({ date });
   document.getElementById("basket")?.scrollIntoView({ block: "nearest" });
 }
 
@@ -51,7 +54,7 @@ function OrderCard({ order }) {
   backFromBank.use();
   const card = useSight(orderId);
   const [tone, state, advice] = standingOf(order, isBackFromBank(order));
-  const kept = keptLines(order);
+  const kept = linesKept(order);
   const isVoid = kept.length === 0 || status === "CANCELED" || status === "REJECTED";
   return html`
     <article class="card order" ref=${card} aria-label="Order ${codeOf(order)}">
@@ -64,7 +67,7 @@ function OrderCard({ order }) {
         <small>${time(order.placedAt)}${date && ` · for ${day(date)}`}</small>
       </div>
       ${describeLosses(order).map((loss) => html`<p class="note warn">${loss}</p>`)}
-      ${linesToCome(order).length > 0 && html`<${CounterCode} order=${order} />`}
+      ${leftToHandOver(order).length > 0 && html`<${CounterCode} order=${order} />`}
       ${status === "APPROVED" && html`<${Paying} order=${order} />`}
       ${payment?.status === "ACTION_REQUIRED" && html`<${AtTheBank} order=${order} />`}
       ${reason === "EXPIRED" && !order.exchangeOf && html`<${Button} act=${() => putBack(order)}>Put it back in the basket<//>`}

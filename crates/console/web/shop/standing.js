@@ -1,6 +1,7 @@
 // Where an order stands, in a buyer's words. It follows from the order's state alone, so it is right after a reload.
 
 import { time } from "../console/common/format.js";
+import { leftToHandOver, linesKept, linesReturned } from "../console/common/lines.js";
 import * as money from "../console/common/money.js";
 import { TimeLeft } from "../console/common/parts.js";
 import { html } from "../console/common/view.js";
@@ -9,29 +10,15 @@ import { CHARGED_LATE, explainRejection } from "./words.js";
 
 /** @typedef {[tone: string | null, state: string, advice: Child]} Standing */
 
-/** The lines with other quantities, less those that come to none. @param {Order} order @param {(item: Order["items"][number]) => number} unitsOf */
-function linesBy({ items }, unitsOf) {
-  const lines = items.map((item) => ({ optionId: item.optionId, quantity: unitsOf(item) }));
-  return lines.filter(({ quantity }) => quantity > 0);
-}
-
-/** What has not been refunded, called off or exchanged. @param {Order} order */
-export function keptLines(order) {
-  return linesBy(order, ({ quantity, returned = 0 }) => quantity - returned);
-}
-
-/** What the counter would still hand over. @param {Order} order */
-export function linesToCome(order) {
-  return linesBy(order, ({ unfulfilled }) => unfulfilled);
-}
+const DISPUTED = "Your bank has taken money for it back from the shop.";
 
 /** What was ordered and is no longer part of an order that goes on. @param {Order} order @returns {string[]} */
 export function describeLosses(order) {
   const { status, removedItems = [], exchanges } = order;
-  const returned = linesBy(order, ({ returned = 0 }) => returned);
+  const returned = linesReturned(order);
   const losses = [];
   if (removedItems.length > 0) losses.push(`Called off by the shop, and not charged: ${describeLines(removedItems)}.`);
-  if (status === "PAID" && returned.length > 0 && keptLines(order).length > 0) {
+  if (status === "PAID" && returned.length > 0 && linesKept(order).length > 0) {
     const how = exchanges ? "Exchanged or taken back" : "Taken back or called off";
     losses.push(`${how}, and no longer valid: ${describeLines(returned)}.`);
   }
@@ -39,15 +26,23 @@ export function describeLosses(order) {
 }
 
 /** @param {Order} order */
-function describeCancelled({ reason, payment, refunded, exchangeOf, exchanges }) {
+function describeCancelled(order) {
+  const { reason, payment, refunded, exchangeOf, exchanges } = order;
+  if (payment?.disputed) return `The shop has cancelled it. ${DISPUTED}`;
   if (payment?.status === "REFUNDING") {
     if (exchangeOf || exchanges)
       return "The shop has cancelled it, and has yet to pay you back. If that takes more than a few days, get in touch.";
     const owed = money.format({ ...payment.amount, amount: payment.amount.amount - (refunded?.amount ?? 0) });
     return `The shop has cancelled it, and has yet to pay you back ${owed}. If that takes more than a few days, get in touch.`;
   }
-  if (payment?.status === "REFUNDED") return "The shop has cancelled it, and paid you back.";
+  if (payment?.status === "REFUNDED") {
+    if (money.isAllRefunded(order)) return "The shop has cancelled it, and paid you back.";
+    // A refund that was settled elsewhere, or waived, is not in `refunded`.
+    return "The shop has cancelled it, and has closed its refund. If you still miss money, get in touch.";
+  }
   if (payment?.failureCode === "charged_late") return CHARGED_LATE;
+  if (exchangeOf && !money.paymentThatPaid(order))
+    return "This exchange did not take place, so it has taken nothing from your earlier order.";
   if (reason === "EXPIRED") return "It was not paid in time, so the goods went back on sale. Nothing was charged.";
   return "Nothing was charged to your card. If you had paid another way, the shop pays you back itself.";
 }
@@ -55,7 +50,7 @@ function describeCancelled({ reason, payment, refunded, exchangeOf, exchanges })
 /** @param {Order} order @returns {Standing} */
 function standingOfPaid(order) {
   const { items, exchanges, fulfilledAt, payment, refunded } = order;
-  if (keptLines(order).length === 0) {
+  if (linesKept(order).length === 0) {
     if (exchanges) return [null, "Exchanged", "It is no longer valid. A newer order has taken its place."];
     if (refunded?.amount) return [null, "Refunded", "The shop has taken it back, and it is no longer valid."];
     return [
@@ -64,12 +59,11 @@ function standingOfPaid(order) {
       "It is no longer valid. Any money that is due to you will show here once it is paid back.",
     ];
   }
-  if (payment?.disputed) return ["warn", "Disputed", "Your bank has taken the payment back from the shop."];
-  if (refunded?.amount && refunded.amount === payment?.amount.amount && !order.exchangeOf)
-    return [null, "Refunded", "The shop has paid all of it back."];
+  if (payment?.disputed) return ["warn", "Disputed", DISPUTED];
+  if (money.isAllRefunded(order)) return [null, "Refunded", "The shop has paid all of it back."];
   if (fulfilledAt) return ["good", "Handed over", `Shipped or picked up ${time(fulfilledAt)}.`];
   if (items.some(({ fulfilled }) => fulfilled > 0))
-    return ["good", "Partly handed over", `Still to come: ${describeLines(linesToCome(order))}.`];
+    return ["good", "Partly handed over", `Still to come: ${describeLines(leftToHandOver(order))}.`];
   if (items.some(({ returned }) => returned)) return ["good", "Partly taken back", "Show this code for the rest."];
   return ["good", "Paid", "Thank you. Show this code at the counter."];
 }
@@ -80,8 +74,12 @@ export function standingOf(order, isBackFromBank) {
   switch (status) {
     case "PENDING":
       return ["info", "Not confirmed yet", "We are checking the stock. You need not order again."];
-    case "APPROVED":
-      return ["warn", "Reserved", html`Pay within <${TimeLeft} until=${holdExpiresAt} />, or it goes back on sale.`];
+    case "APPROVED": {
+      const left = html`<${TimeLeft} until=${holdExpiresAt} />`;
+      if (order.exchangeOf)
+        return ["warn", "Exchange", html`Pay the difference within ${left}. Until then you keep what you had.`];
+      return ["warn", "Reserved", html`Pay within ${left}, or it goes back on sale.`];
+    }
     case "PAYING":
       if (payment?.status === "ACTION_REQUIRED" && !isBackFromBank)
         return ["warn", "Confirm it", "Your bank wants you to confirm the payment."];

@@ -75,3 +75,9 @@ export function parse(text, currency) {
 export function paymentThatPaid({ payment }) {
   return payment?.succeededAt && payment.status !== "FAILED" ? payment : null;
 }
+
+/** Whether all has been paid back, with what an exchange had brought to it. @param {Order} order */
+export function isAllRefunded({ payment, credit, refunded }) {
+  const paid = (payment?.amount.amount ?? 0) + (credit?.amount ?? 0);
+  return refunded ? refunded.amount >= paid : false;
+}

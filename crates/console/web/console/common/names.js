@@ -3,7 +3,7 @@
 import { withQuery } from "ordersaga-client";
 import { useEffect } from "preact/hooks";
 import { INVENTORY, read } from "./api.js";
-import { nameAndId } from "./options.js";
+import { idList, nameAndId } from "./options.js";
 import { Store } from "./view.js";
 
 const FRESH_MS = 60_000;
@@ -30,8 +30,7 @@ export function nameOf(optionId) {
 
 /** @param {string[]} ids */
 function urlOf(ids) {
-  const list = ids.map((id) => id.replace(/[\\,]/g, "\\$&")).join(",");
-  return withQuery(`${INVENTORY}/v1/options`, { ids: list, limit: MOST_IDS });
+  return withQuery(`${INVENTORY}/v1/options`, { ids: idList(ids), limit: MOST_IDS });
 }
 
 /** @param {string[]} ids @returns {string[][]} */

@@ -15,6 +15,11 @@ export function findOptions(reader, typed, most) {
   return reader.first(withQuery(`${INVENTORY}/v1/options`, { q: words }), most);
 }
 
+/** The value of the query's `ids`. @param {string[]} ids */
+export function idList(ids) {
+  return ids.map((id) => id.replace(/[\\,]/g, "\\$&")).join(",");
+}
+
 /** Such as `Mug (MUG)`. @param {Pick<StockOption, "optionId" | "name">} option */
 export function nameAndId({ optionId, name }) {
   return name === optionId ? name : `${name} (${optionId})`;

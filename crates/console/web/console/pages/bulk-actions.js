@@ -10,6 +10,7 @@ import { html } from "../common/view.js";
 import { Card, Change, Heading, Loaded, Pager, Table, noted } from "../frame/layout.js";
 import { link } from "../frame/route.js";
 import { amountsInWords, askForAction, manualRefundsOf, refundsInWords, scopeOf } from "./bulk-forms.js";
+import { FailedRefunds } from "./needs-you.js";
 import { orderLink } from "./words.js";
 
 /** @import {NameOf} from "../common/names.js" */
@@ -71,10 +72,13 @@ function progressOf({ status, matched, done, failed }) {
 }
 
 /** @param {BulkAction} action */
-function stateOf({ status, failed, owed, waitingFor }) {
+function stateOf({ status, failed, owed, refunds, waitingFor }) {
   if (status === "RUNNING") return html`<${Badge} tone="warn">${waitingFor.length > 0 ? "Waiting" : "Running"}<//>`;
   if (failed > 0) return html`<${Badge} tone="bad">${count(failed)} left out<//>`;
-  return owed.length > 0 ? html`<${Badge} tone="warn">Refunds need you<//>` : html`<${Badge} tone="good">Done<//>`;
+  if (owed.length > 0) return html`<${Badge} tone="warn">Refunds need you<//>`;
+  // The action does not learn what becomes of a provider's refund.
+  const hasAsked = refunds.some(({ provider }) => provider !== "manual");
+  return hasAsked ? html`<${Badge} tone="info">Refunds asked for<//>` : html`<${Badge} tone="good">Done<//>`;
 }
 
 /** @param {{route: import("../frame/route.js").Route}} props */
@@ -100,6 +104,7 @@ export function BulkActions({ route }) {
       <${Change} act=${() => askForAction("EXTEND_HOLDS")}>Extend holds<//>
       <${Change} act=${() => askForAction("CANCEL")}>Cancel orders<//>
     <//>
+    <${FailedRefunds} />
     <${Card}><${Loaded} reading=${actions}>${table}<//><//>
   `;
 }

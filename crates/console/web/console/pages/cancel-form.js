@@ -3,11 +3,12 @@
 import { isRefusal } from "ordersaga-client";
 import { call, read } from "../common/api.js";
 import { codeOf } from "../common/format.js";
+import { linesKept } from "../common/lines.js";
 import * as money from "../common/money.js";
 import { html } from "../common/view.js";
 import { ask } from "../frame/dialog.js";
 import { summary, urlOf } from "./order-forms.js";
-import { amountDue, linesKept, namesIn, openExchangeOf, readPurchase } from "./purchase.js";
+import { amountDue, namesIn, openExchangeOf, readPurchase } from "./purchase.js";
 import { RefundPreview, payableOf, previewCancel } from "./refund-preview.js";
 import { restockField, restockOf } from "./restock.js";
 import { ORDER_STATUSES } from "./words.js";

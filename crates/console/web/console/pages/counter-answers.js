@@ -2,6 +2,8 @@
 
 import { now } from "../common/api.js";
 import { day, time } from "../common/format.js";
+import { leftToHandOver, linesKept } from "../common/lines.js";
+import * as money from "../common/money.js";
 import { localTime } from "../frame/filled.js";
 
 /** @typedef {{title: string, text: Child}} Answer */
@@ -16,7 +18,7 @@ const NOT_PAID = {
 
 /** Why there is nothing to hand over. @param {Order} order @param {Handover[]} handovers @returns {Answer | null} */
 export function obstacleTo(order, handovers) {
-  const { status, reason, items, exchanges = [] } = order;
+  const { status, reason, exchanges = [] } = order;
   if (status === "CANCELED") {
     return {
       title: "Cancelled",
@@ -24,9 +26,9 @@ export function obstacleTo(order, handovers) {
     };
   }
   if (status !== "PAID") return NOT_PAID[status] ?? { title: "Not paid", text: "" };
-  if (items.some(({ unfulfilled }) => unfulfilled > 0)) return null;
+  if (leftToHandOver(order).length > 0) return null;
 
-  if (items.every(({ quantity, returned }) => returned === quantity)) {
+  if (linesKept(order).length === 0) {
     return exchanges.length > 0
       ? { title: "Exchanged", text: "Nothing is left of it. Ask for the new order's code." }
       : { title: "Refunded", text: "Every unit has been returned." };
@@ -37,15 +39,14 @@ export function obstacleTo(order, handovers) {
 }
 
 /** What a person must weigh, since the API would hand the order over. @param {Order} order @returns {Answer[]} */
-export function doubtsAbout({ date, payment, refunded, credit }) {
+export function doubtsAbout(order) {
+  const { date, payment } = order;
   const doubts = [];
   const today = localTime(now()).slice(0, 10);
   if (date && date !== today)
     doubts.push({ title: "Wrong day", text: `It is for ${day(date)}, and today is ${day(today)}.` });
   if (payment?.disputed) doubts.push({ title: "Disputed", text: "The buyer's bank has taken money back." });
   // A refund of an amount returns no unit.
-  const paid = (payment?.amount.amount ?? 0) + (credit?.amount ?? 0);
-  if (refunded && refunded.amount >= paid)
-    doubts.push({ title: "Refunded", text: "All its money has been paid back." });
+  if (money.isAllRefunded(order)) doubts.push({ title: "Refunded", text: "All its money has been paid back." });
   return doubts;
 }

@@ -4,6 +4,7 @@ import { Refusal, isInDoubt } from "ordersaga-client";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { path } from "../common/api.js";
 import { codeOf, counted, day, time } from "../common/format.js";
+import { leftToHandOver } from "../common/lines.js";
 import { Button } from "../common/parts.js";
 import { refreshAll, useReading } from "../common/reading.js";
 import { html } from "../common/view.js";
@@ -15,7 +16,6 @@ import { doubtsAbout, obstacleTo } from "./counter-answers.js";
 import { couldBe, ordersNamed } from "./finding.js";
 import { HandOver, NamedLines, Units, noteOnItems } from "./handing-over.js";
 import { readHandovers } from "./handovers.js";
-import { leftToHandOver } from "./purchase.js";
 import { CodeEntry } from "./scanning.js";
 import { orderBadge, orderLink } from "./words.js";
 

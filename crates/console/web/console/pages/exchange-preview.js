@@ -2,6 +2,7 @@
 
 import { newKey } from "ordersaga-client";
 import { codeOf, day } from "../common/format.js";
+import { linesInWords } from "../common/lines.js";
 import * as money from "../common/money.js";
 import { optionNames } from "../common/names.js";
 import { Sums } from "../common/parts.js";
@@ -9,7 +10,7 @@ import { html } from "../common/view.js";
 import { link, route } from "../frame/route.js";
 import { postAsShown } from "./as-shown.js";
 import { amountDue } from "./purchase.js";
-import { PROVIDERS, linesInWords, whyItEnded } from "./words.js";
+import { PROVIDERS, whyItEnded } from "./words.js";
 
 /** @import {NameOf} from "../common/names.js" */
 /** @import {Question} from "../frame/dialog.js" */

@@ -6,12 +6,11 @@
 import { Refusal, isInDoubt, isRefusal, newKey } from "ordersaga-client";
 import { call, path, read } from "../common/api.js";
 import { count, day, time } from "../common/format.js";
+import { leftToHandOver, linesInWords } from "../common/lines.js";
 import { useOptionNames } from "../common/names.js";
 import { Store, html } from "../common/view.js";
 import { targetOf } from "../frame/inputs.js";
 import { doubtsAbout } from "./counter-answers.js";
-import { leftToHandOver } from "./purchase.js";
-import { linesInWords } from "./words.js";
 
 /** @typedef {{orderId: string, key: string, items: Line[], expectedVersion: number, sentAt: number}} Attempt */
 

@@ -53,9 +53,23 @@ function list({ items, truncated }) {
   return html`<ul class="tasks">${items.map(task)}${more}</ul>`;
 }
 
+/** A hook. @returns {import("../common/reading.js").Reading<Attention>} */
+function useAttention() {
+  return useReading((reader) => reader.get(path`/v1/attention?limit=${MOST_OF_A_KIND}`), [], PAUSE_MS);
+}
+
+/** Nothing, if there are none. */
+export function FailedRefunds() {
+  const attention = useAttention();
+  const items = attention.data?.items.filter(({ kind }) => kind === "REFUND_FAILED") ?? [];
+  if (items.length === 0) return null;
+  /** @param {Attention} all */
+  const failed = (all) => list({ ...all, items, truncated: all.truncated.filter((kind) => kind === "REFUND_FAILED") });
+  return html`<${Card} title="The shop's failed refunds"><${Loaded} reading=${attention}>${failed}<//><//>`;
+}
+
 export function NeedsYou() {
-  /** @type {import("../common/reading.js").Reading<Attention>} */
-  const attention = useReading((reader) => reader.get(path`/v1/attention?limit=${MOST_OF_A_KIND}`), [], PAUSE_MS);
+  const attention = useAttention();
   const isOwing = attention.data?.items.some(({ kind }) => kind === "MANUAL_REFUND");
   const aside = isOwing && html`<a href=${link("manual-refunds")}>All to pay by hand</a>`;
   return html`<${Card} title="Needs you" aside=${aside}><${Loaded} reading=${attention}>${list}<//><//>`;

@@ -3,13 +3,14 @@
 import { isRefusal } from "ordersaga-client";
 import { call, now, path, read } from "../common/api.js";
 import { codeOf, time } from "../common/format.js";
+import { linesInWords, linesKept } from "../common/lines.js";
 import * as money from "../common/money.js";
 import { IncludedTax, Sums } from "../common/parts.js";
 import { html } from "../common/view.js";
 import { ask } from "../frame/dialog.js";
 import { localTime } from "../frame/filled.js";
-import { linesKept, namesIn, readPurchase } from "./purchase.js";
-import { MANUAL_METHODS, linesInWords } from "./words.js";
+import { namesIn, readPurchase } from "./purchase.js";
+import { MANUAL_METHODS } from "./words.js";
 
 /** @import {NameOf} from "../common/names.js" */
 /** @import {Purchase} from "./purchase.js" */

@@ -1,13 +1,14 @@
 // The payments and the refunds of one order.
 
 import { call, path } from "../common/api.js";
+import { linesInWords } from "../common/lines.js";
 import * as money from "../common/money.js";
 import { Badge } from "../common/parts.js";
 import { html } from "../common/view.js";
 import { Card, Change, Table, noted } from "../frame/layout.js";
 import { describeDispute } from "./disputes.js";
 import { askToMarkPaid, askToRetry, askToSettle } from "./open-refunds.js";
-import { inWords, linesInWords, meansOf, statusBadge } from "./words.js";
+import { inWords, meansOf, statusBadge } from "./words.js";
 
 /** @import {NameOf} from "../common/names.js" */
 /** @import {Column} from "../frame/layout.js" */

@@ -1,6 +1,7 @@
 // One order: its goods, its money and its story.
 
 import { codeOf, count, day, time } from "../common/format.js";
+import { leftToHandOver, linesInWords, linesKept } from "../common/lines.js";
 import * as money from "../common/money.js";
 import { useOptionNames } from "../common/names.js";
 import { IncludedTax, Sums, TimeLeft } from "../common/parts.js";
@@ -16,10 +17,10 @@ import { Handovers, askToHandOver } from "./handovers.js";
 import * as changes from "./order-forms.js";
 import { Payments, Refunds } from "./order-money.js";
 import { askToErase } from "./orders.js";
-import { amountDue, leftToHandOver, linesKept, openExchangeOf, optionIdsIn, readPurchase } from "./purchase.js";
+import { amountDue, openExchangeOf, optionIdsIn, readPurchase } from "./purchase.js";
 import { askForRefund } from "./refund-forms.js";
 import { Timeline } from "./timeline.js";
-import { linesInWords, orderBadge, orderLink, whyItEnded } from "./words.js";
+import { orderBadge, orderLink, whyItEnded } from "./words.js";
 
 /** @import {NameOf} from "../common/names.js" */
 /** @import {Purchase} from "./purchase.js" */

@@ -2,7 +2,8 @@
 
 import { withQuery } from "ordersaga-client";
 import { path } from "../common/api.js";
-import { count, time } from "../common/format.js";
+import { time } from "../common/format.js";
+import { linesInWords } from "../common/lines.js";
 import { useOptionNames } from "../common/names.js";
 import { Badge } from "../common/parts.js";
 import { useReading } from "../common/reading.js";
@@ -37,8 +38,6 @@ function stateOf({ state, notify, turnExpiresAt }, sale) {
 /** @param {{places: Places}} props */
 function PlaceTable({ places: { items, sale } }) {
   const nameOf = useOptionNames(sale.optionIds);
-  /** @param {Line} line */
-  const inWords = ({ quantity, optionId }) => `${count(quantity)} × ${nameOf(optionId)}`;
   /** @param {ListedPlace} place */
   function badge(place) {
     const [tone, state, note] = stateOf(place, sale);
@@ -47,7 +46,7 @@ function PlaceTable({ places: { items, sale } }) {
   /** @type {import("../frame/layout.js").Column<ListedPlace>[]} */
   const columns = [
     { title: "Customer", cell: ({ customerId }) => customerId },
-    { title: "For", cell: (place) => place.items.map(inWords).join(", ") },
+    { title: "For", cell: (place) => linesInWords(place.items, nameOf) },
     { title: "State", kind: "short", cell: badge },
   ];
   return html`<${Table} columns=${columns} rows=${items} keyedBy="customerId" empty="There is nobody." />`;

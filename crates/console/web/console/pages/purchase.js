@@ -1,6 +1,7 @@
 // An order together with its payments, its refunds, and the orders that replace its units.
 
 import { path } from "../common/api.js";
+import { leftToHandOver } from "../common/lines.js";
 import * as money from "../common/money.js";
 import { optionNames } from "../common/names.js";
 
@@ -42,20 +43,6 @@ export function namesIn(purchase) {
 /** The new order of an exchange that is not yet paid. @param {Purchase} purchase */
 export function openExchangeOf({ exchanges }) {
   return exchanges.find(({ status }) => ["PENDING", "APPROVED", "PAYING"].includes(status));
-}
-
-/** The units that no refund or exchange has taken back. @param {Order} order @returns {Line[]} */
-export function linesKept({ items }) {
-  return items
-    .map(({ optionId, quantity, returned = 0 }) => ({ optionId, quantity: quantity - returned }))
-    .filter(({ quantity }) => quantity > 0);
-}
-
-/** @param {Order} order @returns {Line[]} */
-export function leftToHandOver({ items }) {
-  return items
-    .filter(({ unfulfilled }) => unfulfilled > 0)
-    .map(({ optionId, unfulfilled }) => ({ optionId, quantity: unfulfilled }));
 }
 
 /** @param {Order} order */

@@ -2,6 +2,7 @@
 
 import { newKey } from "ordersaga-client";
 import { codeOf } from "../common/format.js";
+import { linesInWords } from "../common/lines.js";
 import * as money from "../common/money.js";
 import { html } from "../common/view.js";
 import { ask } from "../frame/dialog.js";
@@ -9,7 +10,7 @@ import { postAsShown } from "./as-shown.js";
 import { namesIn } from "./purchase.js";
 import { RefundPreview, payableOf, previewCancel } from "./refund-preview.js";
 import { returningIn, returningFields, unitFields } from "./restock.js";
-import { inWords, linesInWords } from "./words.js";
+import { inWords } from "./words.js";
 
 /** @import {NameOf} from "../common/names.js" */
 /** @import {Purchase} from "./purchase.js" */

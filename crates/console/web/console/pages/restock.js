@@ -1,7 +1,8 @@
 // Asking which units of a paid order come back, and whether they go on sale again.
 
 import { count } from "../common/format.js";
-import { isPartlyHandedOver, linesKept } from "./purchase.js";
+import { linesKept } from "../common/lines.js";
+import { isPartlyHandedOver } from "./purchase.js";
 
 /** @import {Fields, Filled} from "../frame/filled.js" */
 

@@ -179,6 +179,6 @@ export function Takings({ route }) {
       </div>
     <//>
     <${Loaded} reading=${takings}>${byCurrency}<//>
-    <small>Tax is what the charges included, less that in the refunds. Refunds that are still owed, and the providers' fees, are not in these.</small>
+    <small>Tax is what the charges included, less that in the refunds. Refunds that are still owed, and the providers' fees, are not in these. What old units pay of an exchange counts as both refunded and charged.</small>
   `;
 }

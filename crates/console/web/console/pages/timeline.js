@@ -2,13 +2,14 @@
 
 import { useState } from "preact/hooks";
 import { INVENTORY, path } from "../common/api.js";
+import { linesInWords } from "../common/lines.js";
 import * as money from "../common/money.js";
 import { useReading } from "../common/reading.js";
 import { html } from "../common/view.js";
 import { Loaded } from "../frame/layout.js";
 import { describeDispute } from "./disputes.js";
 import { readHandovers } from "./handovers.js";
-import { CAUSES, inWords, linesInWords, meansOf, whyItEnded } from "./words.js";
+import { CAUSES, inWords, meansOf, whyItEnded } from "./words.js";
 
 /** @import {NameOf} from "../common/names.js" */
 /** @import {Purchase} from "./purchase.js" */

@@ -1,5 +1,6 @@
 // The API's codes, as the console says them.
 
+import { linesKept } from "../common/lines.js";
 import * as money from "../common/money.js";
 import { Badge } from "../common/parts.js";
 import { html } from "../common/view.js";
@@ -102,10 +103,10 @@ export function statusBadge(status) {
 }
 
 /** What has become of a PAID order since, if anything. @param {Order} order */
-function stateOfPaid({ items, exchanges, fulfilledAt, refunded, payment, credit }) {
-  const paid = money.sum([payment?.amount ?? [], credit ?? []].flat());
-  if (refunded && refunded.amount === paid?.amount) return "Refunded";
-  if (items.every(({ quantity, returned }) => returned === quantity)) return exchanges ? "Exchanged" : "Returned";
+function stateOfPaid(order) {
+  const { exchanges, fulfilledAt, refunded } = order;
+  if (money.isAllRefunded(order)) return "Refunded";
+  if (linesKept(order).length === 0) return exchanges ? "Exchanged" : "Returned";
   if (fulfilledAt) return "Handed over";
   return refunded ? "Partly refunded" : null;
 }
@@ -132,11 +133,6 @@ export function whyItEnded({ reason, unavailable = [] }, nameOf) {
 export function meansOf({ provider, method }) {
   if (provider === "manual" && method === "exchange") return "Exchanged items";
   return [inWords(method), provider && PROVIDERS[provider]].filter(Boolean).join(" · ");
-}
-
-/** @param {Line[]} lines @param {NameOf} nameOf */
-export function linesInWords(lines, nameOf = (id) => id) {
-  return lines.map(({ quantity, optionId }) => `${quantity.toLocaleString()} × ${nameOf(optionId)}`).join(", ");
 }
 
 /** @param {string} orderId @param {Child} text */
