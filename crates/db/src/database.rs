@@ -1,6 +1,7 @@
 //! A pool of connections on which nothing can hang for good.
 
 use std::{
+    any::Any,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -50,7 +51,7 @@ pub async fn bounded<T, E: From<Error>>(work: impl Future<Output = Result<T, E>>
 #[derive(Clone)]
 pub struct Database {
     pool: PgPool,
-    signals: Signals,
+    signals: Arc<Signals>,
     address: Arc<Address>,
     findings: Arc<Findings>,
     spares: Arc<Spares>,
@@ -100,7 +101,7 @@ impl Database {
         let lock_waits = LockWaits::for_pool_of(connections);
         Self {
             pool,
-            signals: Signals::default(),
+            signals: Arc::default(),
             address,
             findings,
             spares: Arc::default(),
@@ -169,7 +170,17 @@ impl Database {
 
     pub async fn begin(&self) -> Result<Transaction, Error> {
         let connection = self.connection().await?;
-        Transaction::begin(connection, self.lock_waits.ask(), self.signals.clone(), self.spares.clone()).await
+        Transaction::begin(self.clone(), connection, self.lock_waits.ask()).await
+    }
+
+    /// Wakes the worker that waits for the signal `name`.
+    pub fn signal(&self, name: &'static str) {
+        self.signals.named(name).notify_one();
+    }
+
+    /// The one `T` that all clones of this database have in common.
+    pub fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
+        self.signals.shared()
     }
 
     /// Ends when a transaction of this process has given the signal `name` since the last call. For one waiter only.

@@ -1,19 +1,29 @@
-//! Tells a worker of this process that a transaction has committed rows for it.
+//! How a commit reaches a worker of this process: by a signal, or through something that both share.
 
 use std::{
+    any::{Any, TypeId},
     collections::HashMap,
     sync::{Arc, Mutex},
 };
 
 use tokio::sync::Notify;
 
-/// By name. Names are constants, so there are only ever a few.
-#[derive(Clone, Default)]
-pub struct Signals(Arc<Mutex<HashMap<&'static str, Arc<Notify>>>>);
+/// Names are constants, so there are only ever a few.
+#[derive(Default)]
+pub struct Signals {
+    named: Mutex<HashMap<&'static str, Arc<Notify>>>,
+    shared: Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>,
+}
 
 impl Signals {
     pub fn named(&self, name: &'static str) -> Arc<Notify> {
-        let mut signals = self.0.lock().expect("no holder of this lock panics");
-        signals.entry(name).or_default().clone()
+        let mut named = self.named.lock().expect("no holder of this lock panics");
+        named.entry(name).or_default().clone()
+    }
+
+    pub fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
+        let mut shared = self.shared.lock().expect("no holder of this lock panics");
+        let value = shared.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));
+        value.clone().downcast().expect("each value is kept under its own type")
     }
 }

@@ -1,56 +1,53 @@
 //! A transaction that acts on the outside only after its commit.
 
-use std::{
-    ops::{Deref, DerefMut},
-    sync::Arc,
-};
+use std::ops::{Deref, DerefMut};
 
 use sqlx::{Executor, PgConnection};
 
-use crate::{Connection, Error, locks::LockWait, signals::Signals, spares::Spares};
+use crate::{Connection, Database, Error, locks::LockWait};
+
+/// What follows a commit.
+pub(crate) type Action = Box<dyn FnOnce(&Database) + Send>;
 
 /// Rolls back when dropped.
 ///
 /// Never commit after a statement has failed: PostgreSQL then rolls back and reports no error.
 pub struct Transaction {
     connection: Connection,
-    after_commit: Vec<Box<dyn FnOnce() + Send>>,
-    signals: Signals,
-    spares: Arc<Spares>,
+    pub(crate) after_commit: Vec<Action>,
+    database: Database,
     _lock_wait: LockWait,
 }
 
 impl Transaction {
     pub(crate) async fn begin(
+        database: Database,
         mut connection: Connection,
         lock_wait: LockWait,
-        signals: Signals,
-        spares: Arc<Spares>,
     ) -> Result<Self, Error> {
         // Set first, so that a BEGIN that is cancelled half way is still rolled back.
         connection.in_transaction = true;
         connection
             .execute(if lock_wait.is_allowed { "BEGIN" } else { "BEGIN; SET LOCAL lock_timeout = '1ms'" })
             .await?;
-        Ok(Self { connection, after_commit: Vec::new(), signals, spares, _lock_wait: lock_wait })
+        Ok(Self { connection, after_commit: Vec::new(), database, _lock_wait: lock_wait })
     }
 
     /// Runs `action` if the commit is acknowledged. A crash can skip it, so it may only bring forward what would happen anyway.
     pub fn after_commit(&mut self, action: impl FnOnce() + Send + 'static) {
-        self.after_commit.push(Box::new(action));
+        self.after_commit.push(Box::new(|_| action()));
     }
 
     /// After the commit, wakes the worker that waits for the signal `name` of this database.
     pub fn signal_after_commit(&mut self, name: &'static str) {
-        let signal = self.signals.named(name);
-        self.after_commit(move || signal.notify_one());
+        self.after_commit.push(Box::new(move |database| database.signal(name)));
     }
 
     pub async fn commit(mut self) -> Result<(), Error> {
         self.connection.execute("COMMIT").await?;
         self.connection.in_transaction = false;
-        self.spares.keep(self.connection);
-        self.after_commit.into_iter().for_each(|action| action());
+        self.database.hand_back(self.connection);
+        self.after_commit.into_iter().for_each(|action| action(&self.database));
         Ok(())
     }
 }

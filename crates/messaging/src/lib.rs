@@ -14,6 +14,7 @@ pub mod dead_letters;
 pub mod deferred;
 mod ends;
 mod event_topic;
+mod handover;
 mod kafka;
 pub mod leftovers;
 mod marks;

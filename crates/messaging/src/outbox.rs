@@ -2,15 +2,18 @@
 
 use std::collections::HashSet;
 
-use contracts::{EventId, Message, Timestamp, Topic};
+use contracts::{EventId, Message, Timestamp, Topic, control::Mark};
 use sqlx::PgConnection;
 
-use crate::{Error, Trace, Writes};
+use crate::{
+    Error, Trace, Writes,
+    handover::{Bundle, Handover},
+};
 
 /// Leaves room for key and headers under librdkafka's limit of 1,000,000 bytes.
 pub const MAX_MESSAGE_BYTES: usize = 900_000;
 
-/// The signal that a commit with messages gives the relay.
+/// The signal that has the relay read the outbox at once.
 pub(crate) const WRITTEN: &str = "outbox";
 
 /// The step of the outbox's ids.
@@ -23,28 +26,41 @@ const FRAMING_BYTES: usize = 16 + 5 * 7;
 /// Enough for the event of a small order, so that its buffer need not grow.
 const USUAL_PAYLOAD_BYTES: usize = 640;
 
-/// Messages on their way into the outbox, held as the columns of one INSERT.
+/// No request waits for these, so under load their messages gather for a moment.
+const UNHURRIED: [Topic; 2] = [Topic::ORDER_EVENT, Topic::INVENTORY_STOCK];
+
+/// Messages on their way into the outbox.
 #[derive(Default)]
 pub struct Messages {
-    topics: Vec<&'static str>,
-    keys: Vec<String>,
-    event_ids: Vec<EventId>,
-    event_types: Vec<&'static str>,
-    payloads: Vec<Vec<u8>>,
-    traceparents: Vec<String>,
-    /// The place of each bundle's first message, counted from 1 as in SQL.
-    firsts: Vec<i32>,
-    last_bundle: Size,
+    openers: Vec<Outgoing>,
+    others: Vec<Outgoing>,
 }
 
-#[derive(Default)]
-struct Size {
-    messages: usize,
-    bytes: usize,
+pub(crate) struct Outgoing {
+    pub topic: &'static str,
+    pub key: String,
+    pub event_id: EventId,
+    pub event_type: &'static str,
+    pub payload: Vec<u8>,
+    pub traceparent: String,
 }
 
 impl Messages {
     pub fn push<M: Message>(&mut self, message: &M, trace: Trace) -> Result<(), Error> {
+        self.others.push(Outgoing::of(message, trace)?);
+        Ok(())
+    }
+
+    /// For the first message that its key has ever had. Nothing has to leave before it, so the relay can send it from
+    /// memory.
+    pub fn push_opener<M: Message>(&mut self, message: &M, trace: Trace) -> Result<(), Error> {
+        self.openers.push(Outgoing::of(message, trace)?);
+        Ok(())
+    }
+}
+
+impl Outgoing {
+    fn of<M: Message>(message: &M, trace: Trace) -> Result<Self, Error> {
         let key = message.key();
         let mut payload = Vec::with_capacity(USUAL_PAYLOAD_BYTES);
         serde_json::to_writer(&mut payload, message)?;
@@ -52,52 +68,95 @@ impl Messages {
         if bytes > MAX_MESSAGE_BYTES {
             return Err(Error::Oversize { bytes });
         }
-        let topic = M::TOPIC.name;
-        let event_type = message.event_type();
-        let traceparent = trace.to_string();
-        self.make_room(bytes + topic.len() + event_type.len() + traceparent.len() + FRAMING_BYTES);
-        self.topics.push(topic);
-        self.keys.push(key);
-        self.event_ids.push(message.event_id());
-        self.event_types.push(event_type);
-        self.payloads.push(payload);
-        self.traceparents.push(traceparent);
-        Ok(())
+        let (event_id, event_type) = (message.event_id(), message.event_type());
+        Ok(Self { topic: M::TOPIC.name, key, event_id, event_type, payload, traceparent: trace.to_string() })
     }
 
-    fn make_room(&mut self, bytes: usize) {
-        let last = &mut self.last_bundle;
-        if self.firsts.is_empty() || last.messages == BUNDLE_MESSAGES || last.bytes + bytes > BUNDLE_BYTES {
-            self.firsts.push(self.keys.len() as i32 + 1);
-            *last = Size::default();
-        }
-        last.messages += 1;
-        last.bytes += bytes;
+    pub fn bytes(&self) -> usize {
+        let texts = [self.topic, &self.key, self.event_type, &self.traceparent];
+        texts.iter().map(|text| text.len()).sum::<usize>() + self.payload.len() + FRAMING_BYTES
     }
 }
 
-/// Queues `messages` with `writes`. The relay is woken once they have committed.
+/// How many of the messages, which have these sizes, go into each bundle.
+fn bundle_lengths(sizes: impl IntoIterator<Item = usize>) -> Vec<usize> {
+    let mut lengths: Vec<usize> = Vec::new();
+    let mut bytes = 0;
+    for size in sizes {
+        match lengths.last_mut() {
+            Some(length) if *length < BUNDLE_MESSAGES && bytes + size <= BUNDLE_BYTES => {
+                *length += 1;
+                bytes += size;
+            }
+            _ => {
+                lengths.push(1);
+                bytes = size;
+            }
+        }
+    }
+    lengths
+}
+
+#[derive(serde::Deserialize)]
+struct Inserted {
+    id: i64,
+    life: i64,
+    created_at: Timestamp,
+}
+
+/// Queues `messages` with `writes`. The relay is told once they have committed.
 ///
 /// Hold the lock on the row that a message speaks of. Ids are not given out in commit order, and only that lock
 /// makes the two agree within a key.
-pub fn append(writes: &mut Writes, messages: Messages) {
-    let Some((_, later)) = messages.firsts.split_first() else { return };
-    let lasts: Vec<_> = later.iter().map(|next| next - 1).chain([messages.keys.len() as i32]).collect();
-    writes.signal_after_commit(WRITTEN);
+pub fn append(writes: &mut Writes, Messages { openers, others }: Messages) {
+    if openers.is_empty() && others.is_empty() {
+        return;
+    }
+    let opener_lengths = bundle_lengths(openers.iter().map(Outgoing::bytes));
+    let lengths = [&*opener_lengths, &bundle_lengths(others.iter().map(Outgoing::bytes))].concat();
+    insert(writes, &openers.iter().chain(&others).collect::<Vec<_>>(), &lengths);
+
+    if others.iter().any(|message| UNHURRIED.iter().all(|topic| topic.name != message.topic)) {
+        return writes.signal_after_commit(WRITTEN);
+    }
+    writes.read_back(move |mut rows: Vec<Inserted>, database| {
+        rows.sort_unstable_by_key(|row| row.id);
+        let mut openers = openers.into_iter();
+        let bundles = rows.into_iter().zip(opener_lengths).map(|(Inserted { id, life, created_at }, length)| Bundle {
+            id,
+            mark: Mark { life, at: created_at },
+            messages: openers.by_ref().take(length).collect(),
+        });
+        if !database.shared::<Handover>().give(bundles.collect()) {
+            database.signal(WRITTEN);
+        }
+    });
+}
+
+fn insert(writes: &mut Writes, messages: &[&Outgoing], lengths: &[usize]) {
+    // The places of each bundle's first and last message, counted from 1 as in SQL.
+    let (mut firsts, mut lasts) = (Vec::new(), Vec::new());
+    let mut last = 0;
+    for length in lengths {
+        firsts.push(last + 1);
+        last += *length as i32;
+        lasts.push(last);
+    }
     writes
         .add(
             "INSERT INTO outbox (topics, keys, event_ids, event_types, payloads, traceparents)
              SELECT ($1::text[])[first:last], ($2::text[])[first:last], ($3::uuid[])[first:last],
                     ($4::text[])[first:last], ($5::bytea[])[first:last], ($6::text[])[first:last]
-             FROM (SELECT unnest($7::integer[]), unnest($8::integer[])) AS bundles (first, last)",
+             FROM (SELECT unnest($7::integer[]), unnest($8::integer[])) AS bundles (first, last)
+             RETURNING id, life, created_at",
         )
-        .bind(messages.topics)
-        .bind(messages.keys)
-        .bind(messages.event_ids)
-        .bind(messages.event_types)
-        .bind(messages.payloads)
-        .bind(messages.traceparents)
-        .bind(messages.firsts)
+        .bind(messages.iter().map(|message| message.topic).collect::<Vec<_>>())
+        .bind(messages.iter().map(|message| message.key.as_str()).collect::<Vec<_>>())
+        .bind(messages.iter().map(|message| message.event_id).collect::<Vec<_>>())
+        .bind(messages.iter().map(|message| message.event_type).collect::<Vec<_>>())
+        .bind(messages.iter().map(|message| message.payload.as_slice()).collect::<Vec<_>>())
+        .bind(messages.iter().map(|message| message.traceparent.as_str()).collect::<Vec<_>>())
+        .bind(firsts)
         .bind(lasts);
 }
 
@@ -172,19 +231,10 @@ pub async fn backlog(connection: &mut PgConnection) -> Result<Backlog, Error> {
 mod tests {
     use super::*;
 
-    fn firsts_of(sizes: impl IntoIterator<Item = usize>) -> Vec<i32> {
-        let mut messages = Messages::default();
-        for bytes in sizes {
-            messages.make_room(bytes);
-            messages.keys.push(String::new());
-        }
-        messages.firsts
-    }
-
     #[test]
     fn a_bundle_ends_at_its_count_or_its_page() {
-        assert_eq!(firsts_of([100; 33]), [1, 17, 33]);
-        assert_eq!(firsts_of([BUNDLE_BYTES - 100, 100, 1]), [1, 3]);
-        assert_eq!(firsts_of([MAX_MESSAGE_BYTES, 100, MAX_MESSAGE_BYTES]), [1, 2, 3]);
+        assert_eq!(bundle_lengths([100; 33]), [16, 16, 1]);
+        assert_eq!(bundle_lengths([BUNDLE_BYTES - 100, 100, 1]), [2, 1]);
+        assert_eq!(bundle_lengths([MAX_MESSAGE_BYTES, 100, MAX_MESSAGE_BYTES]), [1, 1, 1]);
     }
 }

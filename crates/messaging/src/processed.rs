@@ -5,7 +5,10 @@ use std::collections::{HashMap, HashSet};
 use contracts::{EventId, Timestamp};
 use sqlx::PgConnection;
 
-use crate::Error;
+use crate::{Error, Writes};
+
+const MARK: &str =
+    "INSERT INTO processed_events (event_id) SELECT unnest($1::uuid[]) ON CONFLICT DO NOTHING RETURNING event_id";
 
 /// Marks `events` as processed and returns those that were not already.
 ///
@@ -14,13 +17,21 @@ pub async fn mark_new(
     connection: &mut PgConnection,
     events: impl IntoIterator<Item = EventId>,
 ) -> Result<HashSet<EventId>, Error> {
+    Ok(sqlx::query_scalar(MARK).bind(sorted(events)).fetch_all(connection).await?.into_iter().collect())
+}
+
+/// The same as a guard: unless all of them are new, nothing is written.
+pub fn require_new(writes: &mut Writes, events: impl IntoIterator<Item = EventId>) {
+    let events = sorted(events);
+    let count = events.len();
+    writes.add(MARK).bind(events).require_rows(count);
+}
+
+/// Two transactions that insert the same keys in different orders deadlock.
+fn sorted(events: impl IntoIterator<Item = EventId>) -> Vec<EventId> {
     let mut events: Vec<_> = events.into_iter().collect();
-    // Two transactions that insert the same keys in different orders deadlock.
     events.sort_unstable();
-    let query = sqlx::query_scalar(
-        "INSERT INTO processed_events (event_id) SELECT unnest($1::uuid[]) ON CONFLICT DO NOTHING RETURNING event_id",
-    );
-    Ok(query.bind(events).fetch_all(connection).await?.into_iter().collect())
+    events
 }
 
 /// When each of `events` was processed, as far as that is still remembered.

@@ -16,7 +16,7 @@ use axum::{
     response::{IntoResponseParts, ResponseParts},
 };
 use contracts::{CustomerId, Timestamp};
-use db::{Contended, Database, Error};
+use db::{Contended, Database, Error, Writes};
 use serde::Serialize;
 use sqlx::PgConnection;
 use utoipa::IntoParams;
@@ -178,14 +178,21 @@ pub async fn claim_all(
     Ok(requests.iter().enumerate().map(claim).collect())
 }
 
-/// Returns the requests whose keys are lost, or were already there. Those rows are locked, so the clean-up leaves them alone.
-async fn insert<'a>(
-    connection: &mut PgConnection,
-    requests: &[(&'a KeyedRequest, Uuid)],
-    now: Timestamp,
-    ttl: Duration,
-) -> Result<Vec<&'a KeyedRequest>, Error> {
-    let query = sqlx::query_as(
+/// Claims the keys as a guard: unless each is new, nothing is written. No two of them may be the same.
+pub fn require_new(writes: &mut Writes, requests: &[(&KeyedRequest, Uuid)], now: Timestamp, ttl: Duration) {
+    let mut sorted = requests.to_vec();
+    sorted.sort_unstable_by_key(|(request, _)| request.id());
+    add_insertion(writes, &sorted, now, ttl);
+    writes.require_rows(sorted.len());
+}
+
+pub fn are_distinct(requests: &[(&KeyedRequest, Uuid)]) -> bool {
+    let mut ids = HashSet::with_capacity(requests.len());
+    requests.iter().all(|(request, _)| ids.insert(request.id()))
+}
+
+fn add_insertion(writes: &mut Writes, requests: &[(&KeyedRequest, Uuid)], now: Timestamp, ttl: Duration) {
+    writes.add(
         "INSERT INTO idempotency_keys AS old (customer_id, key, fingerprint, resource_id, expires_at, subject_digest)
          SELECT customer_id, key, fingerprint, resource_id, $5, subject_digest
          FROM unnest($1::text[], $2::text[], $3::bytea[], $4::uuid[], $7::bigint[], $9::bigint[])
@@ -197,7 +204,7 @@ async fn insert<'a>(
              WHERE old.expires_at <= $6
          RETURNING customer_id, key",
     );
-    let inserted: Vec<(String, String)> = query
+    writes
         .bind(requests.iter().map(|(request, _)| request.customer.as_str()).collect::<Vec<_>>())
         .bind(requests.iter().map(|(request, _)| request.key.as_str()).collect::<Vec<_>>())
         .bind(requests.iter().map(|(request, _)| request.fingerprint.as_slice()).collect::<Vec<_>>())
@@ -206,9 +213,19 @@ async fn insert<'a>(
         .bind(now)
         .bind(requests.iter().map(|(request, _)| request.digest).collect::<Vec<_>>())
         .bind(now - ttl)
-        .bind(requests.iter().map(|(request, _)| request.subject_digest).collect::<Vec<_>>())
-        .fetch_all(connection)
-        .await?;
+        .bind(requests.iter().map(|(request, _)| request.subject_digest).collect::<Vec<_>>());
+}
+
+/// Returns the requests whose keys are lost, or were already there. Those rows are locked, so the clean-up leaves them alone.
+async fn insert<'a>(
+    connection: &mut PgConnection,
+    requests: &[(&'a KeyedRequest, Uuid)],
+    now: Timestamp,
+    ttl: Duration,
+) -> Result<Vec<&'a KeyedRequest>, Error> {
+    let mut insertion = Writes::default();
+    add_insertion(&mut insertion, requests, now, ttl);
+    let inserted: Vec<(String, String)> = insertion.fetch_all(connection).await?;
     if inserted.len() == requests.len() {
         return Ok(Vec::new());
     }

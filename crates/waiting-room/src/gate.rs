@@ -1,11 +1,11 @@
 //! What the host service calls, in the transactions that place and change its orders.
 //!
-//! All but [`refused_among`] lock sales. Lock orders before calling them, and stock levels after.
+//! Those that take a transaction lock sales. Lock orders before calling them, and stock levels after.
 
 use std::collections::BTreeSet;
 
 use contracts::{CustomerId, OptionId, OrderLine, SaleId, Timestamp};
-use db::{Error, Transaction};
+use db::{Error, Transaction, Writes};
 use platform::http::Problem;
 use sqlx::PgConnection;
 
@@ -35,13 +35,25 @@ pub struct Passage {
     pub promised_away: Vec<OptionId>,
 }
 
+pub struct Entered {
+    /// For each order.
+    pub passages: Vec<Result<Passage, Problem>>,
+    /// No sale and no shared stock concerns any of them.
+    pub is_plain: bool,
+}
+
+/// A guard that stands for [`enter`], for `options` that share no stock. Each order then has the default passage.
+pub fn require_no_sale(writes: &mut Writes, options: &[&str]) {
+    store::sales::require_none_governing(writes, options);
+}
+
 /// Gives each order an admission from every sale that governs one of its options, or refuses it whole.
 pub async fn enter(
     tx: &mut Transaction,
     stock: &dyn Stock,
     orders: &[Entry<'_>],
     now: Timestamp,
-) -> Result<Vec<Result<Passage, Problem>>, Error> {
+) -> Result<Entered, Error> {
     let ordered = BTreeSet::from_iter(orders.iter().flat_map(|order| order.lines).map(|line| &line.option_id));
     let mut options: Vec<_> = ordered.iter().map(|option| option.as_str()).collect();
     let sharing = stock.sharing_with(tx, &options).await?;
@@ -55,11 +67,12 @@ pub async fn enter(
     for stored in store::sales::lock_governing(tx, &options, None).await? {
         gates.push(Gate::open(tx, LockedSale::new(stored), stock, orders, &named_sharers, now).await?);
     }
-    let answers = orders.iter().map(|order| enter_one(&mut gates, *order, now)).collect();
+    let is_plain = gates.is_empty() && sharing.is_empty();
+    let passages = orders.iter().map(|order| enter_one(&mut gates, *order, now)).collect();
     for gate in gates {
         gate.locked.save(tx, now).await?;
     }
-    Ok(answers)
+    Ok(Entered { passages, is_plain })
 }
 
 impl Gate {

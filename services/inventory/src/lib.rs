@@ -37,7 +37,7 @@ pub async fn run(settings: Settings) -> anyhow::Result<()> {
         resend_after: service.settings.resend_after,
     });
 
-    service.consume(&[Topic::INVENTORY_COMMAND], reservations::Commands(inventory.clone()));
+    service.consume(&[Topic::INVENTORY_COMMAND], reservations::Commands::new(inventory.clone()));
     let tick = (inventory.resend_after / 2).min(Duration::from_secs(1));
     service.schedule("level announcer", tick, stock::LevelAnnouncer(inventory.clone()));
     let ttl = settings.processed_events_ttl;

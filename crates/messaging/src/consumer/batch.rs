@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use db::Database;
 
 use super::Handler;
-use crate::{Error, Fault, Record, Transaction, bounded, dead_letters, deferred};
+use crate::{Error, Fault, Record, Trace, Transaction, bounded, dead_letters, deferred};
 
 /// On success every record has been applied, deferred or dead-lettered. On an error any of them may have been.
 pub async fn handle<H: Handler>(database: &Database, handler: &H, records: &[&Record]) -> Result<(), Error> {
@@ -68,39 +68,56 @@ async fn handle_in_order<H: Handler>(database: &Database, handler: &H, records: 
 }
 
 async fn commit_together<H: Handler>(database: &Database, handler: &H, records: &[&Record]) -> Result<(), Error> {
-    bounded(async { commit(database.begin().await?, handler, records).await }).await
-}
-
-/// Commits `tx` with the effects of `records`, and with a dead letter for each that can never work.
-pub async fn commit<H: Handler>(mut tx: Transaction, handler: &H, records: &[&Record]) -> Result<(), Error> {
-    for (record, reason) in apply(&mut tx, handler, records).await? {
-        dead_letters::insert(&mut tx, record, &reason).await?;
-    }
-    tx.commit().await
-}
-
-/// Returns the records that can never work, each with the reason.
-pub async fn apply<'a, H: Handler>(
-    tx: &mut Transaction,
-    handler: &H,
-    records: &[&'a Record],
-) -> Result<Vec<(&'a Record, String)>, Error> {
-    let mut messages = Vec::new();
-    let mut sources = Vec::new();
-    let mut dead = Vec::new();
-    for &record in records {
-        match handler.decode(record) {
-            Ok(message) => {
-                messages.push((message, record.trace));
-                sources.push(record);
-            }
-            Err(_) if record.topic.may_ignore(&record.value) => {}
-            Err(invalid) => dead.push((record, invalid.0)),
+    let decoded = Decoded::of(handler, records);
+    bounded(async {
+        if decoded.dead.is_empty() && handler.apply_from_memory(&decoded.messages).await? {
+            return Ok(());
         }
+        decoded.commit(database.begin().await?, handler).await
+    })
+    .await
+}
+
+/// A batch of records, as its handler reads them.
+pub struct Decoded<'a, H: Handler> {
+    messages: Vec<(H::Message, Trace)>,
+    /// The record of each message.
+    sources: Vec<&'a Record>,
+    /// The records that can never work, each with the reason.
+    dead: Vec<(&'a Record, String)>,
+}
+
+impl<'a, H: Handler> Decoded<'a, H> {
+    pub fn of(handler: &H, records: &[&'a Record]) -> Self {
+        let mut decoded = Self { messages: Vec::new(), sources: Vec::new(), dead: Vec::new() };
+        for &record in records {
+            match handler.decode(record) {
+                Ok(message) => {
+                    decoded.messages.push((message, record.trace));
+                    decoded.sources.push(record);
+                }
+                Err(_) if record.topic.may_ignore(&record.value) => {}
+                Err(invalid) => decoded.dead.push((record, invalid.0)),
+            }
+        }
+        decoded
     }
-    if !messages.is_empty() {
-        let refusals = handler.apply(tx, &messages).await?;
-        dead.extend(refusals.into_iter().map(|refusal| (sources[refusal.index], refusal.reason)));
+
+    /// Commits `tx` with the records' effects, and with a dead letter for each that can never work.
+    pub async fn commit(self, mut tx: Transaction, handler: &H) -> Result<(), Error> {
+        for (record, reason) in self.apply(&mut tx, handler).await? {
+            dead_letters::insert(&mut tx, record, &reason).await?;
+        }
+        tx.commit().await
     }
-    Ok(dead)
+
+    /// Returns the records that can never work, each with the reason.
+    pub async fn apply(self, tx: &mut Transaction, handler: &H) -> Result<Vec<(&'a Record, String)>, Error> {
+        let Self { messages, sources, mut dead } = self;
+        if !messages.is_empty() {
+            let refusals = handler.apply(tx, &messages).await?;
+            dead.extend(refusals.into_iter().map(|refusal| (sources[refusal.index], refusal.reason)));
+        }
+        Ok(dead)
+    }
 }

@@ -11,14 +11,14 @@ mod status;
 use std::{sync::Arc, time::Duration};
 
 use contracts::{InvalidMessage, Topic};
-use db::{Backoff, Database};
+use db::{Backoff, Database, Gathering};
 use futures::future::BoxFuture;
 use opentelemetry::trace::SpanKind;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use self::member::Member;
 pub use self::status::ConsumerStatus;
+use self::{batch::Decoded, member::Member};
 use crate::{
     Error, Fault, Kafka, Record, Trace, Transaction, bounded,
     dead_letters::{self, Replay, Replayed},
@@ -59,6 +59,14 @@ pub trait Handler: Send + Sync + 'static {
         tx: &mut Transaction,
         messages: &[(Self::Message, Trace)],
     ) -> impl Future<Output = Result<Vec<Refusal>, Error>> + Send;
+
+    /// Tries to commit all of `messages` on a [`db::Shortcut`], and returns whether it has. If not, they go to `apply`.
+    fn apply_from_memory(
+        &self,
+        _messages: &[(Self::Message, Trace)],
+    ) -> impl Future<Output = Result<bool, Error>> + Send {
+        std::future::ready(Ok(false))
+    }
 }
 
 /// Sees each batch before an [order-free](Handler::IS_ORDER_FREE) handler does. It may see a record many times.
@@ -142,7 +150,7 @@ impl<H: Handler> Consumer<H> {
         let mut tx = self.database.begin().await?;
         let records = deferred::take(&mut tx, numbers, &self.topics).await?;
         let records: Vec<&Record> = records.iter().collect();
-        match batch::commit(tx, &self.handler, &records).await {
+        match Decoded::of(&self.handler, &records).commit(tx, &self.handler).await {
             Err(error) if numbers.len() == 1 && is_permanent(&error) => self.give_up(numbers, &error).await,
             other => other,
         }
@@ -170,6 +178,7 @@ impl<H: Handler> Consumer<H> {
     async fn consume(&self, member: &mut Member) -> Result<std::convert::Infallible, member::Trouble> {
         loop {
             let mut records = member.next_batch(self.max_batch).await?;
+            let gathering = Gathering::after(records.len(), self.max_batch);
             let mut spans = spans::Batch::new("process batch", records.len());
             for Record { trace, topic, key, .. } in &mut records {
                 let describe = || spans::of_record(SpanKind::Consumer, topic.name, key.as_deref().unwrap_or_default());
@@ -189,6 +198,7 @@ impl<H: Handler> Consumer<H> {
             self.status.set_failing(false);
             member.mark_done(&records)?;
             metrics::counter!("ordersaga_consumer_records_total").increment(records.len() as u64);
+            gathering.wait().await;
         }
     }
 }
@@ -207,7 +217,8 @@ impl<H: Handler> Replay for Consumer<H> {
             let Some(record) = dead_letters::take(&mut tx, number, &self.topics).await? else {
                 return Ok(Replayed::NotFound);
             };
-            match batch::apply(&mut tx, &self.handler, &[&record]).await.map(|mut dead| dead.pop()) {
+            let decoded = Decoded::of(&self.handler, &[&record]);
+            match decoded.apply(&mut tx, &self.handler).await.map(|mut dead| dead.pop()) {
                 Ok(None) => tx.commit().await.map(|()| Replayed::Applied),
                 Ok(Some((_, reason))) => Ok(Replayed::Refused(reason)),
                 Err(error) if error.fault() == Fault::Data => Ok(Replayed::Refused(error.to_string())),

@@ -4,6 +4,8 @@
 //! deleted only after Kafka has acknowledged it, so a crash at any point repeats messages and loses none. The lease
 //! only saves work: all of this also holds while two relays run at once. So a relay goes on without the lease while
 //! its row is locked or unwritable.
+//!
+//! While it is not behind, a message that is the first of its key leaves from memory, ahead of the reading of its row.
 
 mod lane;
 mod publisher;
@@ -12,7 +14,7 @@ mod store;
 use std::{collections::HashMap, time::Duration};
 
 use db::{Backoff, Database};
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep_until};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use uuid::Uuid;
 
@@ -22,12 +24,15 @@ use self::{
 };
 use crate::{
     Error, Fault, Kafka, Wakeup, Wakeups, bounded,
+    handover::Handover,
     outbox::{self, BUNDLE_MESSAGES},
 };
 
 /// A killed replica's messages wait this long.
 const LEASE: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(500);
+/// The least time between two passes, unless someone waits for a message.
+const BETWEEN_PASSES: Duration = Duration::from_millis(25);
 /// Each try at a lease whose row is locked holds up the messages for as long as it waits.
 const LEASE_BACKOFF: Backoff = Backoff::new(POLL, Duration::from_secs(4));
 const LANE_CHECK: Duration = Duration::from_secs(2);
@@ -101,10 +106,13 @@ impl Relay {
 
     async fn relay(&mut self) {
         loop {
-            match self.step().await {
-                Ok(passed) if passed.is_unfinished => {}
-                Ok(_) => self.wait_for_work().await,
-                Err(failure) => self.main_lane.back_off(&failure).await,
+            let outcome = match self.step().await {
+                Ok(passed) if passed.is_unfinished => Ok(()),
+                Ok(_) => self.until_next_pass().await,
+                Err(failure) => Err(failure),
+            };
+            if let Err(failure) = outcome {
+                self.main_lane.back_off(&failure).await;
             }
         }
     }
@@ -117,6 +125,7 @@ impl Relay {
         }
         if !self.leading {
             self.other_lanes.clear();
+            self.main_lane.forget();
             return Ok(Passed::default());
         }
         let passed = self.main_lane.pass().await?;
@@ -161,11 +170,31 @@ impl Relay {
         Ok(())
     }
 
-    async fn wait_for_work(&self) {
-        tokio::select! {
-            () = self.database.signalled(outbox::WRITTEN) => if !self.leading { self.wakeup.send() },
-            () = self.wakeup.received() => {}
-            () = sleep(POLL) => {}
+    /// Meanwhile it sends what is handed over.
+    async fn until_next_pass(&mut self) -> Result<(), Failure> {
+        let handover = self.database.shared::<Handover>();
+        let last_pass = Instant::now();
+        let mut next_pass = last_pass + POLL;
+        loop {
+            // The signal comes first, so that an order does not overtake the restore of the unit that it wants.
+            let handed = tokio::select! {
+                biased;
+                () = self.database.signalled(outbox::WRITTEN) => None,
+                () = self.wakeup.received() => return Ok(()),
+                () = sleep_until(next_pass) => return Ok(()),
+                bundles = handover.take() => Some(bundles),
+            };
+            if !self.leading {
+                self.wakeup.send();
+                return Ok(());
+            }
+            // A topic with a lane may be offline, and a send to it would hold up all the others.
+            let Some(bundles) = handed.filter(|_| self.other_lanes.is_empty()) else { return Ok(()) };
+            if !self.main_lane.send_from_memory(bundles).await? {
+                self.next_lane_check = Instant::now();
+                return Ok(());
+            }
+            next_pass = last_pass + BETWEEN_PASSES;
         }
     }
 

@@ -8,7 +8,7 @@ use itertools::izip;
 use sqlx::Executor;
 use uuid::Uuid;
 
-use crate::{Error, outbox::queue_singly};
+use crate::{Error, handover, outbox::queue_singly};
 
 /// One message.
 pub struct Row {
@@ -23,6 +23,24 @@ pub struct Row {
     pub behind_parked: bool,
     /// Its topic's own lane has messages, which must leave first.
     pub behind_lane: bool,
+}
+
+impl Row {
+    /// Such a message has no earlier one of its key to stay behind.
+    pub fn all_of(handover::Bundle { id, mark, messages }: handover::Bundle) -> impl Iterator<Item = Self> {
+        messages.into_iter().zip(id..).map(move |(message, id)| Self {
+            id,
+            topic: message.topic.to_owned(),
+            key: message.key,
+            event_id: message.event_id.0,
+            event_type: message.event_type.to_owned(),
+            payload: message.payload,
+            traceparent: message.traceparent,
+            mark,
+            behind_parked: false,
+            behind_lane: false,
+        })
+    }
 }
 
 #[derive(sqlx::FromRow)]
@@ -90,18 +108,26 @@ macro_rules! topics_with_lanes {
     };
 }
 
-/// The ids of up to `limit` bundles of the main lane, or of a `topic`'s own, and their messages.
+/// The ids of up to `limit` bundles of the main lane, or of a `topic`'s own, and their messages. Those of the main
+/// lane that have been `sent` are left out.
 ///
 /// Always reads from the head. A cursor would skip a row that commits after one with a higher id. A topic's lane stops
 /// short of the main lane's head, which may be an earlier message of the same key.
-pub async fn oldest(database: &Database, topic: Option<&str>, limit: usize) -> Result<(Vec<i64>, Vec<Row>), Error> {
+pub async fn oldest(
+    database: &Database,
+    topic: Option<&str>,
+    sent: &[i64],
+    limit: usize,
+) -> Result<(Vec<i64>, Vec<Row>), Error> {
     // With `=` in place of a range, the planner could also walk the whole outbox by id.
     let query = match topic {
         None => sqlx::query_as(select_bundles!(concat!(
             topics_with_lanes!(),
-            " AS topics_with_lanes FROM outbox_unsent AS outbox WHERE lane <= '' ORDER BY lane, id LIMIT $1"
+            " AS topics_with_lanes FROM outbox_unsent AS outbox
+             WHERE lane <= '' AND id <> ALL($2) ORDER BY lane, id LIMIT $1"
         )))
-        .bind(limit as i64),
+        .bind(limit as i64)
+        .bind(sent),
         Some(topic) => sqlx::query_as(select_bundles!(
             "'{}'::text[] AS topics_with_lanes FROM outbox_unsent AS outbox
              WHERE lane >= $2 AND (lane, id) < ($2, coalesce(

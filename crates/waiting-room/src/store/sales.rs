@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 use contracts::{CustomerId, OptionId, SaleId, Timestamp};
-use db::Error;
+use db::{Error, Writes};
 use platform::jobs::Due;
 use sqlx::{FromRow, PgConnection, Row, postgres::PgRow, types::Json};
 
@@ -127,6 +127,14 @@ pub async fn lock_governing(
          ORDER BY sale_id FOR NO KEY UPDATE",
     );
     Ok(query.bind(options).bind(also).fetch_all(connection).await?)
+}
+
+/// A guard: [`lock_governing`] would find no sale.
+pub fn require_none_governing(writes: &mut Writes, options: &[&str]) {
+    writes.add(
+        "SELECT FROM sales WHERE NOT finished AND option_ids && $1 UNION ALL SELECT FROM sales WHERE refused_option_ids && $1",
+    );
+    writes.bind(options).require_rows(0);
 }
 
 /// Locks the sales in which the customer has a place or a purchase.

@@ -15,13 +15,16 @@ pub(crate) mod store;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    collections::{BTreeSet, HashSet},
+    sync::Arc,
+};
 
 use contracts::{
-    Command, InvalidMessage, Message, OptionId,
+    Command, EventId, InvalidMessage, Message, OptionId,
     control::{Control, ControlMessage},
 };
-use db::{Error, Transaction, Writes};
+use db::{Error, Shortcut, Transaction, Writes};
 pub(crate) use http::routes;
 use itertools::Itertools;
 use messaging::{
@@ -36,11 +39,16 @@ use crate::{
     stock::{
         self,
         closing::{self, Closing},
+        remembered::RememberedShelves,
         rules::Shelves,
     },
 };
 
-pub(crate) struct Commands(pub Arc<Inventory>);
+pub(crate) struct Commands {
+    inventory: Arc<Inventory>,
+    remembered: RememberedShelves,
+    shortcut: Shortcut,
+}
 
 pub(crate) enum Incoming {
     /// With whether our own order service has sent it.
@@ -91,30 +99,81 @@ impl Handler for Commands {
                 Incoming::Command(command, is_own) => {
                     commands.push(Received { index, command, is_own: *is_own, trace: *trace })
                 }
-                Incoming::Closing(closing) => closing::close(&self.0, tx, closing, *trace).await?,
+                Incoming::Closing(closing) => closing::close(&self.inventory, tx, closing, *trace).await?,
             }
         }
-        self.apply_commands(tx, &commands).await
+        if commands.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut unseen = processed::mark_new(tx, commands.iter().map(|received| received.command.event_id())).await?;
+        let stored = lock_reservations(tx, &commands).await?;
+        let shelves = lock_shelves(tx, &commands, &stored).await?;
+        let mut writes = Writes::default();
+        let refusals = self.decide(&mut writes, &commands, &mut unseen, &stored, shelves)?;
+        let refused: Vec<_> = unseen.into_iter().collect();
+        processed::unmark(tx, &refused).await?;
+        writes.run(tx).await.map_err(store::or_raced)?;
+        Ok(refusals)
+    }
+
+    /// Only deducts that replace nothing. It takes each for new, and the key of `reservations` says if one is not.
+    async fn apply_from_memory(&self, messages: &[(Incoming, Trace)]) -> Result<bool, Error> {
+        let mut commands = Vec::with_capacity(messages.len());
+        let mut deducts = Vec::with_capacity(messages.len());
+        for (index, (message, trace)) in messages.iter().enumerate() {
+            match message {
+                Incoming::Command(command @ Command::OrderCreated(deduct), is_own) if deduct.replaces.is_none() => {
+                    commands.push(Received { index, command, is_own: *is_own, trace: *trace });
+                    deducts.push(deduct);
+                }
+                _ => return Ok(false),
+            }
+        }
+        if deducts.is_empty() || !self.shortcut.is_worth_trying() {
+            return Ok(false);
+        }
+        let mut unseen: HashSet<_> = deducts.iter().map(|deduct| deduct.event_id).collect();
+        let mut writes = Writes::default();
+        processed::require_new(&mut writes, unseen.iter().copied());
+        let Some(shelves) = self.remembered.recall(&mut writes, &deducts) else { return Ok(false) };
+        let refusals = self.decide(&mut writes, &commands, &mut unseen, &Reservations::new(), shelves)?;
+        if !refusals.is_empty() {
+            return Ok(false);
+        }
+        let database = &self.inventory.database;
+        self.shortcut.commit(database, database.connection().await?, writes).await
     }
 }
 
 impl Commands {
-    async fn apply_commands(&self, tx: &mut Transaction, commands: &[Received<'_>]) -> Result<Vec<Refusal>, Error> {
-        let Some(last) = commands.last() else { return Ok(Vec::new()) };
-        let mut unseen = processed::mark_new(tx, commands.iter().map(|received| received.command.event_id())).await?;
-        let stored = lock_reservations(tx, commands).await?;
-        let mut shelves = lock_shelves(tx, commands, &stored).await?;
+    pub fn new(inventory: Arc<Inventory>) -> Self {
+        Self { inventory, remembered: RememberedShelves::default(), shortcut: Shortcut::default() }
+    }
 
+    /// Adds all that follows from `commands` to `writes`. Of the `unseen` events it leaves those that were refused.
+    fn decide(
+        &self,
+        writes: &mut Writes,
+        commands: &[Received<'_>],
+        unseen: &mut HashSet<EventId>,
+        stored: &Reservations,
+        mut shelves: Shelves,
+    ) -> Result<Vec<Refusal>, Error> {
         let mut reservations = stored.clone();
         let mut messages = Messages::default();
         let mut refusals = Vec::new();
         for &Received { index, command, is_own, trace } in commands {
             let event_id = command.event_id();
+            let is_first_fact = !reservations.contains_key(&command.reservation_id());
             match rules::apply(&mut reservations, command, !unseen.contains(&event_id), &mut shelves) {
                 Ok(reply) => {
                     reservations.entry(reply.reservation_id).and_modify(|reservation| reservation.is_own |= is_own);
                     unseen.remove(&event_id);
-                    messages.push(&reply, trace)?;
+                    if is_first_fact {
+                        messages.push_opener(&reply, trace)?;
+                    } else {
+                        messages.push(&reply, trace)?;
+                    }
                 }
                 Err(conflict) => refusals.push(Refusal { index, reason: conflict.to_string() }),
             }
@@ -127,13 +186,11 @@ impl Commands {
                 **after != Reservation::new(after.reservation_id) && stored.get(&after.reservation_id) != Some(after)
             })
             .partition(|after| stored.contains_key(&after.reservation_id));
-        let refused: Vec<_> = unseen.into_iter().collect();
-        processed::unmark(tx, &refused).await?;
-        let mut writes = Writes::default();
-        store::save(&mut writes, &new, &known, now);
-        stock::save(self.0.resend_after, &mut writes, &mut shelves, &mut messages, last.trace, now)?;
-        outbox::append(&mut writes, messages);
-        writes.run(tx).await.map_err(store::or_raced)?;
+        let trace = commands.last().map_or_else(Trace::unsampled, |last| last.trace);
+        store::save(writes, &new, &known, now);
+        stock::save(self.inventory.resend_after, writes, &mut shelves, &mut messages, trace, now)?;
+        outbox::append(writes, messages);
+        self.remembered.remember(writes, shelves);
         Ok(refusals)
     }
 }

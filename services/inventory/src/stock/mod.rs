@@ -9,6 +9,7 @@ mod http;
 mod importing;
 mod levels;
 pub(crate) mod movements;
+pub(crate) mod remembered;
 pub mod rules;
 mod search;
 pub(crate) mod store;

@@ -1,7 +1,7 @@
 //! SQL for the books.
 
 use contracts::{Method, Money, Timestamp};
-use db::{Error, Transaction, Writes};
+use db::{Error, Writes};
 use sqlx::{FromRow, PgConnection, Row, postgres::PgRow, types::Json};
 
 use super::{
@@ -20,7 +20,7 @@ pub fn start_counters() {
 }
 
 /// Adds `entries` to `writes`, which must be run in `tx`.
-pub fn append(tx: &mut Transaction, writes: &mut Writes, entries: Vec<Entry>) {
+pub fn append(writes: &mut Writes, entries: Vec<Entry>) {
     if entries.is_empty() {
         return;
     }
@@ -37,7 +37,7 @@ pub fn append(tx: &mut Transaction, writes: &mut Writes, entries: Vec<Entry>) {
         .column("provider_reference", |entry| entry.provider_reference.as_deref())
         .column("occurred_at", |entry| entry.occurred_at)
         .insert();
-    tx.after_commit(move || {
+    writes.after_commit(move |_| {
         for entry in entries {
             metrics::counter!(COUNTER, "type" => entry.r#type.as_str()).increment(1);
         }

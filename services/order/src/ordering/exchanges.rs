@@ -77,7 +77,7 @@ impl NewExchange {
             is_override: self.is_override,
             exchanged: Some(exchanged),
         };
-        let passage = gate::enter(&mut tx, &KnownLevels, &[entry], journal.now).await?.remove(0)?;
+        let passage = gate::enter(&mut tx, &KnownLevels, &[entry], journal.now).await?.passages.remove(0)?;
         let is_rejected = !passage.promised_away.is_empty();
         let new = NewOrder {
             date,

@@ -6,6 +6,7 @@ mod http;
 mod intake;
 pub(crate) mod metadata;
 mod order_limit;
+mod pending;
 mod replies;
 mod shown;
 mod timers;
@@ -23,7 +24,7 @@ pub(crate) use self::{
     http::{PlaceLine, checked_hold_end, checked_lines, checked_reference},
     shown::{ShownOrder, shown_to},
 };
-use self::{intake::Intake, order_limit::OrderLimit, replies::Replies, waiters::Waiters};
+use self::{intake::Intake, order_limit::OrderLimit, pending::PendingOrders, replies::Replies, waiters::Waiters};
 use crate::{
     purchase::{Purchases, Requests},
     settings::Settings,
@@ -50,7 +51,8 @@ pub(crate) fn start(
 ) -> OpenApiRouter {
     let waiters = Arc::new(Waiters::new(service.wakeups.add("orders"), service.workers.draining.clone()));
     service.workers.spawn("waiters", waiters.clone().watch(service.database.clone()));
-    let replies = Replies { purchases: purchases.clone(), waiters: waiters.clone() };
+    let pending = PendingOrders::default();
+    let replies = Replies::new(purchases.clone(), waiters.clone(), pending.clone());
     service.consume(&[Topic::INVENTORY_REPLY, Topic::INVENTORY_STOCK], replies);
 
     let order_limit = Arc::new(OrderLimit::new(settings.max_lines_per_minute));
@@ -59,7 +61,8 @@ pub(crate) fn start(
     service.every("unanswered commands", UPKEEP_INTERVAL, service.database.clone(), unanswered::watch);
     service.every("order limit", UPKEEP_INTERVAL, order_limit.clone(), OrderLimit::tidy);
 
-    let intake = Batcher::start(&mut service.workers, "intake", Intake(purchases.clone()), settings.common.max_batch);
+    let intake = Intake::new(purchases.clone(), pending);
+    let intake = Batcher::start(&mut service.workers, "intake", intake, settings.common.max_batch);
 
     http::routes().with_state(Arc::new(Ordering { purchases, requests, intake, order_limit, waiters }))
 }

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use contracts::{OrderId, Timestamp};
-use db::{Error, Transaction, Writes};
+use db::{Error, Stamp, Transaction, Writes};
 use messaging::outbox;
 use platform::{Clock, auth::Caller, http::Problem};
+use sqlx::PgConnection;
 use waiting_room::gate;
 
 use super::{
@@ -59,6 +60,27 @@ impl<'p> Journal<'p> {
         Ok(Self { purchases, ..Self::new(shop, now) })
     }
 
+    /// For a [`db::Shortcut`], with pending orders that have no relatives and concern no sale. A guard stands for the lock.
+    pub async fn recall(
+        shop: &'p Purchases,
+        connection: &mut PgConnection,
+        remembered: Vec<(Purchase, Stamp)>,
+    ) -> Result<Self, Error> {
+        let standing = shop.continuity.standing(connection).await?;
+        standing.require_sound()?;
+        let mut journal = Self::new(shop, platform::now());
+        let mut stamps = Vec::with_capacity(remembered.len());
+        for (mut purchase, stamp) in remembered {
+            if let Some(repaired_at) = standing.repaired_at {
+                purchase.order.skip_lost_versions(repaired_at);
+            }
+            stamps.push((purchase.order.order_id, stamp));
+            journal.purchases.insert(purchase.order.order_id, purchase);
+        }
+        journal.writes.require_unchanged("orders", "order_id", stamps);
+        Ok(journal)
+    }
+
     /// Those that were found, in order.
     pub fn ids(&self) -> Vec<OrderId> {
         let mut ids: Vec<_> = self.purchases.keys().copied().collect();
@@ -89,8 +111,8 @@ impl<'p> Journal<'p> {
     pub fn place(&mut self, new: NewOrder, origin: Origin<'_>) -> Result<&Purchase, Error> {
         let id = new.order_id;
         let (purchase, effects) = Purchase::place(new, self.shop.timing, self.now);
-        self.unsaved.record_effects(&purchase, effects, origin, self.now)?;
         self.unsaved.placed.insert(id);
+        self.unsaved.record_effects(&purchase, effects, origin, self.now)?;
         Ok(self.purchases.entry(id).or_insert(purchase))
     }
 
@@ -129,9 +151,14 @@ impl<'p> Journal<'p> {
         tx.commit().await
     }
 
-    pub async fn save(mut self, tx: &mut Transaction) -> Result<(), Error> {
+    pub async fn save(self, tx: &mut Transaction) -> Result<(), Error> {
+        gate::settle(tx, &self.unsaved.sale_updates, &self.unsaved.answered_claims, self.now).await?;
+        self.into_writes(tx).await?.run(tx).await.map_err(orders::or_raced)
+    }
+
+    /// All that is to be saved, but for what the sales must be told.
+    pub async fn into_writes(mut self, connection: &mut PgConnection) -> Result<Writes, Error> {
         let Self { now, unsaved, mut writes, .. } = self;
-        gate::settle(tx, &unsaved.sale_updates, &unsaved.answered_claims, now).await?;
 
         let mut row_of = |id| {
             let purchase = self.purchases.remove(&id)?;
@@ -146,14 +173,13 @@ impl<'p> Journal<'p> {
         payments::save(&mut writes, &unsaved.payments.into_values().collect::<Vec<_>>());
         refunds::save(&mut writes, &unsaved.refunds.into_values().collect::<Vec<_>>());
         reconciliations::request(&mut writes, unsaved.to_reconcile.into_iter().collect(), false, now);
-        books::store::append(tx, &mut writes, unsaved.entries);
+        books::store::append(&mut writes, unsaved.entries);
         outbox::append(&mut writes, unsaved.messages);
-        if !unsaved.events.is_empty() && self.shop.has_endpoints.get(tx).await? {
+        if !unsaved.events.is_empty() && self.shop.has_endpoints.get(connection).await? {
             webhooks::enqueue(&mut writes, &unsaved.events, now)?;
         }
-        writes.run(tx).await.map_err(orders::or_raced)?;
-        tx.after_commit(move || report(&unsaved.versions));
-        Ok(())
+        writes.after_commit(move |_| report(&unsaved.versions));
+        Ok(writes)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use contracts::{CustomerId, OrderEvent, OrderId, PaymentId, Reason, RefundId, Timestamp};
+use contracts::{Command, CustomerId, OrderEvent, OrderId, PaymentId, Reason, RefundId, Timestamp};
 use db::Error;
 use messaging::{Trace, outbox::Messages};
 use platform::auth::Caller;
@@ -89,7 +89,12 @@ impl Unsaved {
         let Origin { actor, trace } = origin;
         let order = &purchase.order;
         for command in &effects.commands {
-            self.messages.push(command, trace)?;
+            match command {
+                Command::OrderCreated(_) if self.placed.contains(&order.order_id) => {
+                    self.messages.push_opener(command, trace)?
+                }
+                _ => self.messages.push(command, trace)?,
+            }
         }
         if let Some(cause) = effects.change {
             let event = OrderEvent::new(purchase.view(), cause, now);

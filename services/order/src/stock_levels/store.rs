@@ -90,6 +90,15 @@ pub async fn sharing_with(connection: &mut PgConnection, options: &[&str]) -> Re
     Ok(query.bind(options).fetch_all(connection).await?)
 }
 
+/// A guard: [`sharing_with`] would find nothing.
+pub fn require_unshared(writes: &mut Writes, options: &[&str]) {
+    writes.add(
+        "SELECT FROM stock_levels
+         WHERE option_id = ANY($1) AND (terms ->> 'stockOf' IS NOT NULL OR terms -> 'sharedWith' <> '[]')",
+    );
+    writes.bind(options).require_rows(0);
+}
+
 pub async fn copies(connection: &mut PgConnection) -> Result<Vec<LevelCopy>, Error> {
     let copy_in = |row: PgRow| Ok(KnownLevel::from_row(&row)?.copy(row.try_get("version")?, row.try_get("sold")?));
     Ok(sqlx::query("SELECT * FROM stock_levels").try_map(copy_in).fetch_all(connection).await?)
