@@ -15,6 +15,8 @@ const BACKOFF: Backoff = Backoff::new(Duration::from_millis(250), Duration::from
 /// A miss that comes this long after the last pause begins a new series.
 const SERIES_ENDS_AFTER: Duration = Duration::from_secs(5);
 
+const COUNTER: &str = "ordersaga_shortcuts_total";
+
 /// The transaction that last wrote a row: its `xmin`. Any change to the row, by anyone, gives it another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
 #[sqlx(transparent)]
@@ -42,6 +44,7 @@ impl Shortcut {
     pub async fn commit(&self, database: &Database, mut connection: Connection, writes: Writes) -> Result<bool, Error> {
         match writes.execute(&mut connection).await {
             Ok(actions) => {
+                metrics::counter!(COUNTER, "outcome" => "committed").increment(1);
                 database.hand_back(connection);
                 actions.into_iter().for_each(|action| action(database));
                 Ok(true)
@@ -49,6 +52,7 @@ impl Shortcut {
             Err(error) if error.fault() == Fault::Outage => Err(error),
             Err(error) => {
                 tracing::debug!(%error, "a batch is done again under locks");
+                metrics::counter!(COUNTER, "outcome" => "missed").increment(1);
                 self.note_miss(Instant::now());
                 Ok(false)
             }
