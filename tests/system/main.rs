@@ -65,6 +65,7 @@ mod reference;
 mod refund_ends;
 mod refunds;
 mod rehearsal;
+mod remembered;
 mod restores;
 mod retention;
 mod roles;
