@@ -11,7 +11,7 @@ async fn an_order_is_decided_by_the_rows_as_they_are_and_not_as_they_were_rememb
     world.add_option("A", 100).await;
 
     settles_from_memory(&world).await;
-    world.put_option("A", json!({"price": euros(700)})).await;
+    world.putting_option("A", json!({"price": euros(700)})).await.expect(200);
     assert_eq!(world.place("ann", &[("A", 1)]).await["total"], euros(700));
 
     settles_from_memory(&world).await;

@@ -1,7 +1,6 @@
 //! A pool of connections on which nothing can hang for good.
 
 use std::{
-    any::Any,
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -170,17 +169,11 @@ impl Database {
 
     pub async fn begin(&self) -> Result<Transaction, Error> {
         let connection = self.connection().await?;
-        Transaction::begin(self.clone(), connection, self.lock_waits.ask()).await
+        Transaction::begin(connection, self.lock_waits.ask(), self.signals.clone(), self.spares.clone()).await
     }
 
-    /// Wakes the worker that waits for the signal `name`.
-    pub fn signal(&self, name: &'static str) {
-        self.signals.named(name).notify_one();
-    }
-
-    /// The one `T` that all clones of this database have in common.
-    pub fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
-        self.signals.shared()
+    pub fn signals(&self) -> &Signals {
+        &self.signals
     }
 
     /// Ends when a transaction of this process has given the signal `name` since the last call. For one waiter only.

@@ -17,11 +17,6 @@ const SERIES_ENDS_AFTER: Duration = Duration::from_secs(5);
 
 const COUNTER: &str = "ordersaga_shortcuts_total";
 
-/// The transaction that last wrote a row: its `xmin`. Any change to the row, by anyone, gives it another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
-#[sqlx(transparent)]
-pub struct Stamp(pub(crate) i64);
-
 /// For one kind of batch.
 #[derive(Default)]
 pub struct Shortcut(Mutex<Option<Misses>>);
@@ -46,7 +41,7 @@ impl Shortcut {
             Ok(actions) => {
                 metrics::counter!(COUNTER, "outcome" => "committed").increment(1);
                 database.hand_back(connection);
-                actions.into_iter().for_each(|action| action(database));
+                actions.into_iter().for_each(|action| action(database.signals()));
                 Ok(true)
             }
             Err(error) if error.fault() == Fault::Outage => Err(error),

@@ -16,11 +16,17 @@ pub struct Signals {
 }
 
 impl Signals {
-    pub fn named(&self, name: &'static str) -> Arc<Notify> {
+    /// Wakes the worker that waits for the signal `name`.
+    pub fn give(&self, name: &'static str) {
+        self.named(name).notify_one();
+    }
+
+    pub(crate) fn named(&self, name: &'static str) -> Arc<Notify> {
         let mut named = self.named.lock().expect("no holder of this lock panics");
         named.entry(name).or_default().clone()
     }
 
+    /// The one `T` that all users of this database have in common.
     pub fn shared<T: Any + Default + Send + Sync>(&self) -> Arc<T> {
         let mut shared = self.shared.lock().expect("no holder of this lock panics");
         let value = shared.entry(TypeId::of::<T>()).or_insert_with(|| Arc::new(T::default()));

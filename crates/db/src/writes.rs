@@ -10,7 +10,7 @@ use sqlx::{
     types::Json,
 };
 
-use crate::{Database, Error, Stamp, Transaction, transaction::Action};
+use crate::{Error, Signals, Stamp, Transaction, transaction::Action};
 
 /// Takes a row and the place of its column.
 type Reader = Box<dyn FnOnce(&PgRow, usize) -> sqlx::Result<Action> + Send>;
@@ -80,12 +80,12 @@ impl Writes {
     /// After the commit, gives `action` the rows that the statement last added has returned.
     pub fn read_back<T: DeserializeOwned + Send + 'static>(
         &mut self,
-        action: impl FnOnce(Vec<T>, &Database) + Send + 'static,
+        action: impl FnOnce(Vec<T>, &Signals) + Send + 'static,
     ) {
         let column = format!("(SELECT coalesce(json_agg({0}), '[]') FROM {0})", self.last_name());
         let read = |row: &PgRow, place| -> sqlx::Result<Action> {
             let Json(rows) = row.try_get(place)?;
-            Ok(Box::new(|database| action(rows, database)))
+            Ok(Box::new(|signals| action(rows, signals)))
         };
         self.read_back.push((column, Box::new(read)));
     }
@@ -100,13 +100,13 @@ impl Writes {
     }
 
     /// As [`Transaction::after_commit`].
-    pub fn after_commit(&mut self, action: impl FnOnce(&Database) + Send + 'static) {
+    pub fn after_commit(&mut self, action: impl FnOnce(&Signals) + Send + 'static) {
         self.after_commit.push(Box::new(action));
     }
 
     /// As [`Transaction::signal_after_commit`].
     pub fn signal_after_commit(&mut self, name: &'static str) {
-        self.after_commit(move |database| database.signal(name));
+        self.after_commit(move |signals| signals.give(name));
     }
 
     pub async fn run(self, tx: &mut Transaction) -> Result<(), Error> {

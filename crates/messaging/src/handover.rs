@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard};
 use contracts::control::Mark;
 use tokio::sync::Notify;
 
-use crate::outbox::Outgoing;
+use crate::outgoing::Outgoing;
 
 /// What may wait for a relay that is held up.
 const MOST_BYTES: usize = 4 << 20;
@@ -44,6 +44,10 @@ impl Handover {
     pub async fn take(&self) -> Vec<Bundle> {
         self.has_committed.notified().await;
         std::mem::take(&mut *self.waiting()).0
+    }
+
+    pub fn discard(&self) {
+        *self.waiting() = Default::default();
     }
 
     fn waiting(&self) -> MutexGuard<'_, (Vec<Bundle>, usize)> {

@@ -19,6 +19,7 @@ mod kafka;
 pub mod leftovers;
 mod marks;
 pub mod outbox;
+mod outgoing;
 pub mod parked;
 pub mod processed;
 mod record;

@@ -5,13 +5,12 @@ use std::collections::HashSet;
 use contracts::{EventId, Message, Timestamp, Topic, control::Mark};
 use sqlx::PgConnection;
 
+pub use crate::outgoing::MAX_MESSAGE_BYTES;
 use crate::{
     Error, Trace, Writes,
     handover::{Bundle, Handover},
+    outgoing::Outgoing,
 };
-
-/// Leaves room for key and headers under librdkafka's limit of 1,000,000 bytes.
-pub const MAX_MESSAGE_BYTES: usize = 900_000;
 
 /// The signal that has the relay read the outbox at once.
 pub(crate) const WRITTEN: &str = "outbox";
@@ -20,12 +19,6 @@ pub(crate) const WRITTEN: &str = "outbox";
 pub(crate) const BUNDLE_MESSAGES: usize = 16;
 /// What is left of a page after the row's and the arrays' headers.
 const BUNDLE_BYTES: usize = 7900;
-/// A message's event id, and the length and padding of each of its five texts.
-const FRAMING_BYTES: usize = 16 + 5 * 7;
-
-/// Enough for the event of a small order, so that its buffer need not grow.
-const USUAL_PAYLOAD_BYTES: usize = 640;
-
 /// No request waits for these, so under load their messages gather for a moment.
 const UNHURRIED: [Topic; 2] = [Topic::ORDER_EVENT, Topic::INVENTORY_STOCK];
 
@@ -34,15 +27,6 @@ const UNHURRIED: [Topic; 2] = [Topic::ORDER_EVENT, Topic::INVENTORY_STOCK];
 pub struct Messages {
     openers: Vec<Outgoing>,
     others: Vec<Outgoing>,
-}
-
-pub(crate) struct Outgoing {
-    pub topic: &'static str,
-    pub key: String,
-    pub event_id: EventId,
-    pub event_type: &'static str,
-    pub payload: Vec<u8>,
-    pub traceparent: String,
 }
 
 impl Messages {
@@ -56,25 +40,6 @@ impl Messages {
     pub fn push_opener<M: Message>(&mut self, message: &M, trace: Trace) -> Result<(), Error> {
         self.openers.push(Outgoing::of(message, trace)?);
         Ok(())
-    }
-}
-
-impl Outgoing {
-    fn of<M: Message>(message: &M, trace: Trace) -> Result<Self, Error> {
-        let key = message.key();
-        let mut payload = Vec::with_capacity(USUAL_PAYLOAD_BYTES);
-        serde_json::to_writer(&mut payload, message)?;
-        let bytes = key.len() + payload.len();
-        if bytes > MAX_MESSAGE_BYTES {
-            return Err(Error::Oversize { bytes });
-        }
-        let (event_id, event_type) = (message.event_id(), message.event_type());
-        Ok(Self { topic: M::TOPIC.name, key, event_id, event_type, payload, traceparent: trace.to_string() })
-    }
-
-    pub fn bytes(&self) -> usize {
-        let texts = [self.topic, &self.key, self.event_type, &self.traceparent];
-        texts.iter().map(|text| text.len()).sum::<usize>() + self.payload.len() + FRAMING_BYTES
     }
 }
 
@@ -119,7 +84,7 @@ pub fn append(writes: &mut Writes, Messages { openers, others }: Messages) {
     if others.iter().any(|message| UNHURRIED.iter().all(|topic| topic.name != message.topic)) {
         return writes.signal_after_commit(WRITTEN);
     }
-    writes.read_back(move |mut rows: Vec<Inserted>, database| {
+    writes.read_back(move |mut rows: Vec<Inserted>, signals| {
         rows.sort_unstable_by_key(|row| row.id);
         let mut openers = openers.into_iter();
         let bundles = rows.into_iter().zip(opener_lengths).map(|(Inserted { id, life, created_at }, length)| Bundle {
@@ -127,8 +92,8 @@ pub fn append(writes: &mut Writes, Messages { openers, others }: Messages) {
             mark: Mark { life, at: created_at },
             messages: openers.by_ref().take(length).collect(),
         });
-        if !database.shared::<Handover>().give(bundles.collect()) {
-            database.signal(WRITTEN);
+        if !signals.shared::<Handover>().give(bundles.collect()) {
+            signals.give(WRITTEN);
         }
     });
 }

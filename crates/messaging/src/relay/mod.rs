@@ -11,7 +11,7 @@ mod lane;
 mod publisher;
 mod store;
 
-use std::{collections::HashMap, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use db::{Backoff, Database};
 use tokio::time::{Instant, sleep_until};
@@ -42,6 +42,7 @@ const VACUUM_AFTER_MESSAGES: usize = 50_000;
 pub struct Relay {
     database: Database,
     main_lane: Lane,
+    handover: Arc<Handover>,
     /// By topic.
     other_lanes: HashMap<String, AbortOnDropHandle<()>>,
     wakeup: Wakeup,
@@ -68,6 +69,7 @@ impl Relay {
         let database = database.into();
         Self {
             main_lane: Lane::main(database.clone(), Publisher::new(kafka, source), max_batch.div_ceil(BUNDLE_MESSAGES)),
+            handover: database.signals().shared(),
             other_lanes: HashMap::new(),
             database,
             wakeup: wakeups.add("outbox"),
@@ -128,6 +130,8 @@ impl Relay {
             self.main_lane.forget();
             return Ok(Passed::default());
         }
+        // The pass reads these too. Kept, they could outlast a restore, after which their ids name other rows.
+        self.handover.discard();
         let passed = self.main_lane.pass().await?;
         if now >= self.next_lane_check || passed.has_set_aside {
             self.next_lane_check = now + LANE_CHECK;
@@ -172,7 +176,6 @@ impl Relay {
 
     /// Meanwhile it sends what is handed over.
     async fn until_next_pass(&mut self) -> Result<(), Failure> {
-        let handover = self.database.shared::<Handover>();
         let last_pass = Instant::now();
         let mut next_pass = last_pass + POLL;
         loop {
@@ -182,7 +185,7 @@ impl Relay {
                 () = self.database.signalled(outbox::WRITTEN) => None,
                 () = self.wakeup.received() => return Ok(()),
                 () = sleep_until(next_pass) => return Ok(()),
-                bundles = handover.take() => Some(bundles),
+                bundles = self.handover.take() => Some(bundles),
             };
             if !self.leading {
                 self.wakeup.send();

@@ -11,7 +11,7 @@ use waiting_room::{Stock, gate};
 use super::{
     named::{self, AwaitedOrder, OwedRefund},
     refunds::{self, BulkRefunds},
-    rules::{Awaited, BulkAction, BulkFailure, BulkKind, BulkRequest, Progress, Stage},
+    rules::{Awaited, BulkAction, BulkFailure, BulkKind, BulkRequest, Stage},
     steps,
 };
 use crate::stock_levels::KnownLevels;
@@ -85,7 +85,10 @@ pub async fn view_of(connection: &mut PgConnection, action: BulkAction) -> Resul
     if is_closing && now - created_at > PATIENCE {
         warnings.push("It waits for inventory, which has yet to take the options off sale.".to_owned());
     }
-    warnings.extend(warnings_of_waiting(&progress, request.dry_run));
+    if request.dry_run && progress.waiting.iter().any(|(_, awaited)| *awaited == Awaited::Payment) {
+        warnings
+            .push("Payments that are under way are not in the sums. Each that succeeds is refunded too.".to_owned());
+    }
     let will_close = is_closing || (request.dry_run && request.closes());
     if !still_orderable.is_empty() && !will_close {
         let ids = listed(&still_orderable);
@@ -113,20 +116,4 @@ pub async fn view_of(connection: &mut PgConnection, action: BulkAction) -> Resul
         warnings,
         created_at,
     })
-}
-
-fn warnings_of_waiting(progress: &Progress, is_dry_run: bool) -> Vec<String> {
-    let awaits = |what| progress.waiting.iter().any(|(_, awaited)| *awaited == what);
-    let mut warnings = Vec::new();
-    if awaits(Awaited::Payment) {
-        warnings.push(if is_dry_run {
-            "Payments that are under way are not in the sums. Each that succeeds is refunded too."
-        } else {
-            "It waits for the results of payments that are under way."
-        });
-    }
-    if awaits(Awaited::Inventory) && !is_dry_run {
-        warnings.push("It waits for inventory, which has yet to answer new orders.");
-    }
-    warnings.into_iter().map(str::to_owned).collect()
 }
