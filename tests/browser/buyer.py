@@ -57,6 +57,10 @@ def scene_one_intent_has_one_key(browser: Browser) -> None:
     shop.reload()
     expect(card(shop, "Basket")).to_contain_text("It is empty")
     expect(order).to_contain_text(re.compile(r"Pay within \d+ min \d+ s"))
+    heights = """time => ["1 s", "15 min 0 s", "14 min 59 s", time.textContent].map(text => {
+        time.firstChild.data = text;
+        return time.parentElement.offsetHeight })"""
+    assert len(set(order.locator("p .number").evaluate(heights))) == 1, "the time moves Pay as it ticks"
     assert [each["date"] for each in orders_of("ann")] == [pickup, pickup]
 
     fill(order, {"Coupon code": "ten"})

@@ -4,7 +4,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use db::{Error, Fault, Gathering, Part, bounded};
+use db::{Error, Fault, Part, bounded};
 use tokio::{
     sync::{mpsc, oneshot},
     task::{Id, JoinSet},
@@ -84,10 +84,8 @@ async fn run_batches<W: BatchWork>(work: Arc<W>, mut waiting: mpsc::UnboundedRec
             weight += W::weight_of(&next.request);
             batch.push(next);
         }
-        let gathering = Gathering::after(weight, max_batch);
         let newest = running.spawn(answer_all(work.clone(), batch)).id();
         wait_until_next_may_start(&mut running, newest).await;
-        gathering.wait().await;
     }
 }
 

@@ -76,9 +76,10 @@ export function standingOf(order, isBackFromBank) {
       return ["info", "Not confirmed yet", "We are checking the stock. You need not order again."];
     case "APPROVED": {
       const left = html`<${TimeLeft} until=${holdExpiresAt} />`;
+      // The time ends its line. In running text it would change the wrapping as it ticks, and move Pay under a finger.
       if (order.exchangeOf)
-        return ["warn", "Exchange", html`Pay the difference within ${left}. Until then you keep what you had.`];
-      return ["warn", "Reserved", html`Pay within ${left}, or it goes back on sale.`];
+        return ["warn", "Exchange", html`Pay the difference within ${left}. <br />Until then you keep what you had.`];
+      return ["warn", "Reserved", html`Pay within ${left}, <br />or it goes back on sale.`];
     }
     case "PAYING":
       if (payment?.status === "ACTION_REQUIRED" && !isBackFromBank)

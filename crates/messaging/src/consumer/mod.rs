@@ -11,7 +11,7 @@ mod status;
 use std::{sync::Arc, time::Duration};
 
 use contracts::{InvalidMessage, Topic};
-use db::{Backoff, Database, Gathering};
+use db::{Backoff, Database};
 use futures::future::BoxFuture;
 use opentelemetry::trace::SpanKind;
 use tokio::time::{sleep, timeout};
@@ -178,7 +178,6 @@ impl<H: Handler> Consumer<H> {
     async fn consume(&self, member: &mut Member) -> Result<std::convert::Infallible, member::Trouble> {
         loop {
             let mut records = member.next_batch(self.max_batch).await?;
-            let gathering = Gathering::after(records.len(), self.max_batch);
             let mut spans = spans::Batch::new("process batch", records.len());
             for Record { trace, topic, key, .. } in &mut records {
                 let describe = || spans::of_record(SpanKind::Consumer, topic.name, key.as_deref().unwrap_or_default());
@@ -198,7 +197,6 @@ impl<H: Handler> Consumer<H> {
             self.status.set_failing(false);
             member.mark_done(&records)?;
             metrics::counter!("ordersaga_consumer_records_total").increment(records.len() as u64);
-            gathering.wait().await;
         }
     }
 }
