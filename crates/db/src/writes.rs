@@ -71,7 +71,8 @@ impl Writes {
         let (keys, stamps): (Vec<K>, Vec<Stamp>) = rows.into_iter().unzip();
         let statement = format!(
             "SELECT FROM (SELECT unnest($1), unnest($2)) AS known (key, stamp), LATERAL (
-                 SELECT FROM {table} WHERE {key} = known.key AND xmin::text::bigint = known.stamp FOR NO KEY UPDATE) AS locked"
+                 SELECT FROM {table} WHERE {key} = known.key AND (xmin::text::bigint # (SELECT database_life())) = known.stamp
+                 FOR NO KEY UPDATE) AS locked"
         );
         self.add_after_binding(statement, self.arguments.len());
         self.bind(keys).bind(stamps).require_rows(count);
@@ -96,7 +97,7 @@ impl Writes {
             let stamp = row.try_get(place)?;
             Ok(Box::new(move |_| action(stamp)))
         };
-        self.read_back.push(("pg_current_xact_id()::xid::text::bigint".into(), Box::new(read)));
+        self.read_back.push(("pg_current_xact_id()::xid::text::bigint # database_life()".into(), Box::new(read)));
     }
 
     /// As [`Transaction::after_commit`].

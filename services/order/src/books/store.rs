@@ -19,7 +19,7 @@ pub fn start_counters() {
     }
 }
 
-/// Adds `entries` to `writes`, which must be run in `tx`.
+/// Adds `entries` to `writes`, which must be run in `writes`.
 pub fn append(writes: &mut Writes, entries: Vec<Entry>) {
     if entries.is_empty() {
         return;

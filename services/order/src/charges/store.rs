@@ -20,8 +20,10 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub async fn read(connection: &mut PgConnection) -> Result<Self, Error> {
-        let query =
-            sqlx::query("SELECT *, xmin::text::bigint AS stamp FROM standing_charges ORDER BY standing_charge_id");
+        let query = sqlx::query(
+            "SELECT *, xmin::text::bigint # (SELECT database_life()) AS stamp
+             FROM standing_charges ORDER BY standing_charge_id",
+        );
         let stamped = |row: PgRow| Ok((StandingCharge::from_row(&row)?, row.try_get::<Stamp, _>("stamp")?));
         let (charges, stamps) = query.try_map(stamped).fetch_all(connection).await?.into_iter().unzip();
         Ok(Self { charges, stamps })
@@ -30,7 +32,8 @@ impl Snapshot {
     /// A guard: none has been added, changed or deleted since.
     pub fn require_unchanged(&self, writes: &mut Writes) {
         writes.add(
-            "SELECT WHERE ARRAY(SELECT xmin::text::bigint FROM standing_charges ORDER BY standing_charge_id) = $1",
+            "SELECT WHERE ARRAY(SELECT xmin::text::bigint # (SELECT database_life())
+                                FROM standing_charges ORDER BY standing_charge_id) = $1",
         );
         writes.bind(&self.stamps).require_rows(1);
     }
