@@ -19,7 +19,7 @@ pub fn start_counters() {
     }
 }
 
-/// Adds `entries` to `writes`, which must be run in `writes`.
+/// Adds `entries` to `writes`, and counts them once those have committed.
 pub fn append(writes: &mut Writes, entries: Vec<Entry>) {
     if entries.is_empty() {
         return;
