@@ -83,6 +83,7 @@ async fn the_sample_shop_survives_its_buyers_and_their_networks() {
 }
 
 #[tokio::test]
+#[ignore = "runs in ./dev test --long"]
 async fn the_console_shows_money_before_it_moves() {
     let (world, provider) = world_with_pages().await;
     play("owner_and_money", &world, &provider).await;
@@ -90,6 +91,7 @@ async fn the_console_shows_money_before_it_moves() {
 }
 
 #[tokio::test]
+#[ignore = "runs in ./dev test --long"]
 async fn the_console_says_only_what_is_so() {
     let (world, provider) = world_with_pages().await;
     play("owner_and_stock", &world, &provider).await;
@@ -111,6 +113,7 @@ async fn an_import_changes_only_what_its_dry_run_showed() {
 }
 
 #[tokio::test]
+#[ignore = "runs in ./dev test --long"]
 async fn the_sample_shop_tells_a_buyer_where_she_stands() {
     let settings = [
         ("STRIPE_PAYMENT_METHODS", "card,ideal"),
