@@ -1,19 +1,11 @@
 //! The time is the database's, whatever a replica's own clock says, and a hold gains only the time that it has lost.
 
-use std::path::PathBuf;
-
 use chrono::{DateTime, TimeDelta, Utc};
-use local_stack::{Signal, free_port};
+use local_stack::Signal;
 use serde_json::json;
 use uuid::Uuid;
 
 use crate::harness::{Replica, World, id, items, time_of, until, until_some};
-
-fn faketime_library() -> PathBuf {
-    let folders = std::fs::read_dir("/usr/lib").unwrap().map(|entry| entry.unwrap().path());
-    let mut candidates = folders.map(|folder| folder.join("faketime/libfaketimeMT.so.1"));
-    candidates.find(|library| library.exists()).expect("libfaketime is installed, as by `apt install faketime`")
-}
 
 /// Whether the time is the database's of about now, and not one that is ten minutes ahead.
 async fn is_present(world: &World, time: DateTime<Utc>) -> bool {
@@ -23,14 +15,7 @@ async fn is_present(world: &World, time: DateTime<Utc>) -> bool {
 
 /// A further replica of the order service.
 async fn start_ten_minutes_ahead(world: &World) -> Replica {
-    let replica = world.order.twin();
-    // libfaketime misses `cnd_timedwait`, so each wait of librdkafka would last ten minutes longer. A replica that
-    // cannot reach Kafka takes no partitions, and so cannot stall them.
-    replica.set("KAFKA_BROKERS", &format!("127.0.0.1:{}", free_port().unwrap()));
-    replica.set("LD_PRELOAD", faketime_library().to_str().unwrap());
-    replica.set("FAKETIME", "+10m");
-    // A wrong date leaves the monotonic clock as it is.
-    replica.set("FAKETIME_DONT_FAKE_MONOTONIC", "1");
+    let replica = world.order.twin_ten_minutes_ahead();
     replica.start().await;
     let answer = replica.get("/readyz").await;
     let own_time = DateTime::parse_from_rfc2822(answer.headers["date"].to_str().unwrap()).unwrap().to_utc();

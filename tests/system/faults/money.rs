@@ -1,22 +1,42 @@
-//! Counts the providers' money, and holds it against the orders, the refunds and the books.
+//! Counts the providers' money, and holds it against the payments, the refunds and the books.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
+use futures::{StreamExt, stream};
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::{
-    Stage,
-    clients::{Outcome, Visit},
-    values::{by, number, text},
+    crowd::Visit,
+    outside::TILL_METHOD,
+    sending::Outcome,
+    stage::Stage,
+    values::{amount_of, by, list, number, text, was_paid},
 };
 use crate::harness::id;
 
+/// What has become of one charge.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Record {
+    pub charged: i64,
+    /// Each with its id, sorted.
+    pub refunds: Vec<(String, i64)>,
+    /// What the buyer's bank has taken for good.
+    pub disputed: i64,
+}
+
+impl Record {
+    fn held(&self) -> i64 {
+        self.charged - self.refunds.iter().map(|(_, amount)| amount).sum::<i64>() - self.disputed
+    }
+}
+
 /// A client gives each refund a reason of its own, by which it is found.
-pub fn refunds_are_as_told(visits: &[Visit], refunds: &[Value]) {
+pub fn refunds_are_as_told(visits: &[&Visit], refunds: &[Value]) {
     let with_reason = by(refunds, "/reason");
     for visit in visits {
         for (index, outcome) in visit.refunds.iter().enumerate() {
-            let reason = format!("{}-refund{index}", visit.customer);
+            let reason = format!("{}-refund{index}", visit.name);
             match (outcome, with_reason.get(reason.as_str()).map_or(&[][..], Vec::as_slice)) {
                 (Outcome::Failed | Outcome::Unknown, []) | (Outcome::Unknown, [_]) => {}
                 (Outcome::Ok(told), [made])
@@ -27,61 +47,106 @@ pub fn refunds_are_as_told(visits: &[Visit], refunds: &[Value]) {
     }
 }
 
-/// Returns how many charges there were by card, and how many external ones.
-pub async fn is_conserved(stage: &Stage, orders: &[Value], refunds: &[Value]) -> [usize; 2] {
-    let mut at_providers = money_at_stripe(stage).await;
-    let external = stage.outside.money();
-    let counts = [at_providers.len(), external.len()];
-    at_providers.extend(external);
-
+/// Returns how many charges each provider has made.
+pub async fn is_conserved(stage: &Stage, orders: &[Value], refunds: &[Value]) -> BTreeMap<String, usize> {
+    let mut theirs = stage.outside.records();
+    theirs.extend(records_at_stripe(stage).await);
+    theirs.extend(records_at_toss(stage).await);
+    let payments = stage.world.all("/v1/payments?").await;
+    let charges = Vec::from_iter(payments.into_iter().filter(|payment| payment["succeededAt"].is_string()));
+    let (charges_of, refunds_of) = (by(&charges, "/orderId"), by(refunds, "/paymentId"));
     let transactions = stage.world.all("/v1/transactions?").await;
     let transactions_of = by(&transactions, "/orderId");
-    let refunds_of = by(refunds, "/orderId");
-    for order in orders {
-        let payment = &order["payment"];
-        let theirs = payment["paymentId"].as_str().and_then(|id| at_providers.remove(id));
-        let (charged, mut paid_back) = match theirs {
-            // No client confirms an order that has charges or a coupon.
-            None if payment["provider"] == "manual" => {
-                (number(&order["total"]["amount"]), stage.outside.paid_from_till(payment))
+
+    for chain in chains(orders) {
+        let (mut held, mut booked) = (0, 0);
+        for order in &chain {
+            let charges = charges_of.get(id(order)).map_or(&[][..], Vec::as_slice);
+            let in_time = charges.iter().filter(|payment| payment["status"] != "FAILED").count();
+            assert_eq!(in_time, usize::from(was_paid(order)), "charged twice, or not at all: {order}");
+            for payment in charges.iter().filter(|payment| amount_of(payment) > 0) {
+                let ours = our_record(payment, refunds_of.get(text(&payment["paymentId"])));
+                if let Some(mut record) = their_record(stage, &mut theirs, payment) {
+                    record.refunds.sort();
+                    assert_eq!(record, ours, "{payment}");
+                }
+                let may_keep_money = payment["status"] != "FAILED" && chain.iter().any(|one| one["status"] == "PAID");
+                assert!(ours.held() == 0 || ours.held() > 0 && may_keep_money, "{ours:?} is held for {order}");
+                held += ours.held();
             }
-            theirs => theirs.unwrap_or_default(),
-        };
-        let was_charged = order["status"] == "PAID" || payment["status"] == "REFUNDED";
-        assert_eq!(charged, if was_charged { amount_of(payment) } else { 0 }, "{order}");
-
-        let ours = refunds_of.get(id(order)).into_iter().flatten();
-        let mut refunded = Vec::from_iter(ours.map(|refund| (text(&refund["refundId"]).to_owned(), amount_of(refund))));
-        refunded.sort();
-        paid_back.sort();
-        assert_eq!(paid_back, refunded, "{order}");
-
-        let held = charged - paid_back.iter().map(|(_, amount)| amount).sum::<i64>();
-        assert!(held == 0 || held > 0 && order["status"] == "PAID", "the provider holds {held} for {order}");
-        assert_eq!(charged - order["refunded"]["amount"].as_i64().unwrap_or(0), held, "{order}");
-        let signed = |entry: &&Value| if entry["type"] == "CHARGE" { amount_of(entry) } else { -amount_of(entry) };
-        assert_eq!(transactions_of.get(id(order)).into_iter().flatten().map(signed).sum::<i64>(), held, "{order}");
+            booked += transactions_of.get(id(order)).into_iter().flatten().copied().map(signed).sum::<i64>();
+        }
+        assert_eq!(booked, held, "{chain:?}");
     }
-    assert!(at_providers.is_empty(), "charged for no order, or twice for one: {at_providers:?}");
-    counts
+    assert!(theirs.is_empty(), "charged for no order, or twice for one: {theirs:?}");
+    by(&charges, "/provider").into_iter().map(|(provider, those)| (provider.to_owned(), those.len())).collect()
 }
 
-/// By payment: what was charged, and the amount of each refund by its id.
-async fn money_at_stripe(stage: &Stage) -> HashMap<String, (i64, Vec<(String, i64)>)> {
-    let refunds = stage.provider.list("refunds").await;
-    let refunds_of = by(&refunds, "/payment_intent");
-    let mut money = HashMap::new();
+/// The orders that exchanges link.
+fn chains(orders: &[Value]) -> Vec<Vec<&Value>> {
+    let replaced: HashMap<_, _> =
+        orders.iter().filter_map(|new| Some((id(new), new["exchangeOf"].as_str()?))).collect();
+    let first_of = |order| std::iter::successors(Some(id(order)), |id| replaced.get(id).copied()).last();
+    orders.iter().map(|order| (first_of(order), order)).into_group_map().into_values().collect()
+}
+
+fn our_record(payment: &Value, refunds: Option<&Vec<&Value>>) -> Record {
+    let paid = refunds.into_iter().flatten().filter(|refund| amount_of(refund) > 0);
+    let lost = list(&payment["disputes"]).filter(|dispute| dispute["status"] == "LOST");
+    Record {
+        charged: amount_of(payment),
+        refunds: paid.map(|refund| (text(&refund["refundId"]).to_owned(), amount_of(refund))).sorted().collect(),
+        disputed: lost.map(amount_of).sum(),
+    }
+}
+
+/// `None` for the money of a regular or a probe that no provider has: only the reference shop counts that.
+fn their_record(stage: &Stage, theirs: &mut HashMap<String, Record>, payment: &Value) -> Option<Record> {
+    let payment_id = text(&payment["paymentId"]);
+    match (text(&payment["provider"]), payment["method"].as_str()) {
+        ("manual", Some(TILL_METHOD)) => Some(stage.outside.record_of(payment_id, amount_of(payment))),
+        ("manual", _) | ("external", Some("wallet")) => None,
+        ("external", _) => Some(theirs.remove(payment_id).unwrap_or_default()),
+        _ => Some(theirs.remove(text(&payment["providerReference"])).unwrap_or_default()),
+    }
+}
+
+fn signed(entry: &Value) -> i64 {
+    if ["CHARGE", "DISPUTE_WON"].contains(&text(&entry["type"])) { amount_of(entry) } else { -amount_of(entry) }
+}
+
+/// By reference.
+async fn records_at_stripe(stage: &Stage) -> HashMap<String, Record> {
+    let (refunds, disputes) = (stage.provider.list("refunds").await, stage.provider.list("disputes").await);
+    let (refunds_of, disputes_of) = (by(&refunds, "/payment_intent"), by(&disputes, "/payment_intent"));
+    let mut records = HashMap::new();
     for intent in stage.provider.list("payment_intents").await.iter().filter(|intent| intent["status"] == "succeeded") {
-        let own = refunds_of.get(text(&intent["id"])).into_iter().flatten();
-        let paid_back =
-            own.map(|refund| (text(&refund["metadata"]["refund_id"]).to_owned(), number(&refund["amount"])));
-        let payment_id = text(&intent["metadata"]["payment_id"]).to_owned();
-        let earlier = money.insert(payment_id, (number(&intent["amount"]), paid_back.collect()));
-        assert!(earlier.is_none(), "one payment was charged twice: {intent}");
+        let reference = text(&intent["id"]);
+        let paid = refunds_of.get(reference).into_iter().flatten().filter(|refund| refund["status"] == "succeeded");
+        let lost = disputes_of.get(reference).into_iter().flatten().filter(|dispute| dispute["status"] == "lost");
+        let record = Record {
+            charged: number(&intent["amount"]),
+            refunds: paid.map(|one| (text(&one["metadata"]["refund_id"]).to_owned(), number(&one["amount"]))).collect(),
+            disputed: lost.map(|dispute| number(&dispute["amount"])).sum(),
+        };
+        records.insert(reference.to_owned(), record);
     }
-    money
+    records
 }
 
-fn amount_of(holder: &Value) -> i64 {
-    number(&holder["amount"]["amount"])
+/// By reference.
+async fn records_at_toss(stage: &Stage) -> HashMap<String, Record> {
+    let attempts = stage.toss_attempts.lock().unwrap().clone();
+    let look_ups = stream::iter(&attempts).map(|attempt| stage.provider.toss_payment(attempt));
+    let payments: Vec<_> = look_ups.buffer_unordered(16).collect().await;
+    let refund = |cancel: &Value| {
+        let refund_id = text(&cancel["cancelReason"]).rsplit(' ').next().unwrap();
+        (refund_id.to_owned(), number(&cancel["cancelAmount"]))
+    };
+    let record = |payment: &Value| {
+        let refunds = list(&payment["cancels"]).map(refund).collect();
+        let record = Record { charged: number(&payment["totalAmount"]), refunds, disputed: 0 };
+        (text(&payment["paymentKey"]).to_owned(), record)
+    };
+    payments.iter().filter(|payment| payment["approvedAt"].is_string()).map(record).collect()
 }

@@ -1,194 +1,260 @@
-//! The faults. Each is undone before the next, and orders must settle again in between.
+//! A round: one fault begins, another strikes and is undone, and the first ends. The shop must then be whole again.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::HashSet,
+    mem::{Discriminant, discriminant},
+    time::{Duration, Instant},
+};
 
 use futures::future::join_all;
 use local_stack::{Postgres, Signal};
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use tokio::time::sleep;
 
-use super::{Side, Stage, check::Events};
-use crate::harness::{Link, Replica, Trap, id, items, standby, until};
+use super::{
+    lasting::Lasting,
+    liveness::{self, Part, Probes, orders_settle_on},
+    owner, restoring,
+    stage::{Side, Stage},
+};
+use crate::harness::{Link, Replica, standby, until};
+
+/// What health says of orders that do not settle.
+const STALLED: [&str; 2] = ["has not reached Kafka", "has not answered"];
 
 #[derive(Debug, Clone, Copy)]
-pub enum Fault {
+pub enum Strike {
     Killed(Side),
     RolledOver(Side),
     /// The replica with the relay's lease is stopped until the other has taken over.
     RelayPaused(Side),
     OffsetsReset(Side),
+    /// Between the service and its database.
     Network(Side, Link),
+    /// One replica of the service that has networks to Kafka, or both.
+    OneCutFromKafka,
+    AllCutFromKafka,
+    Restored(Side),
     PostgresKilled,
     /// To a synchronous standby, and then back in the same way.
     Failover,
-    /// The broker that has `order.event`, and nothing else, is killed.
-    TopicOffline,
+    /// The broker that has one partition of `order.event`, and nothing else, is killed.
+    PartitionOffline,
     KafkaKilled,
     KafkaFrozen,
     KafkaWiped,
     LeaderKilled,
-    Provider(Trap),
-    ProviderKilled,
-}
-
-impl Fault {
-    /// For a shop on servers of its own.
-    pub fn of_kafka_and_provider() -> Vec<Self> {
-        use Fault::*;
-        let mut all = vec![KafkaKilled, KafkaFrozen, KafkaWiped, ProviderKilled];
-        all.extend([Trap::Slow(Duration::from_secs(3)), Trap::After, Trap::AnswerAfter(500)].map(Provider));
-        all
-    }
-
-    /// For one that also has a second broker.
-    pub fn of_postgres_and_topic() -> Vec<Self> {
-        vec![Self::PostgresKilled, Self::Failover, Self::TopicOffline]
-    }
-
-    /// These break no server.
-    pub fn of_service(side: Side) -> Vec<Self> {
-        use Fault::*;
-        let mut all = vec![Killed(side), RolledOver(side), RelayPaused(side), OffsetsReset(side)];
-        for (after, silent) in [(false, false), (false, true), (true, false), (true, true)] {
-            all.push(Network(side, Link::FailsAtCommit { after, silent }));
-        }
-        all
-    }
 }
 
 pub struct Nemesis<'a> {
     stage: &'a Stage,
     random: StdRng,
-    /// Those that a wipe has taken from the topic.
-    pub events: Events,
-    pub slowest_failover: Duration,
+    /// The first strike of each kind is a long one.
+    struck: HashSet<Discriminant<Strike>>,
+    /// The longest time that the probes have taken beside a fault.
+    pub slowest: Duration,
+}
+
+struct Round<'a> {
+    stage: &'a Stage,
+    probes: Probes,
+    lasting: Option<Lasting>,
+    /// A strike lasts at least about so long.
+    lasts: Duration,
+    /// Whether it goes on until health names it, or until a frozen replica has lost its partitions.
+    is_long: bool,
+    /// Which of two replicas it hits, and whether a cut is silent.
+    victim: usize,
+    is_silent: bool,
+    slowest: Duration,
 }
 
 impl<'a> Nemesis<'a> {
     pub fn new(stage: &'a Stage, seed: u64) -> Self {
-        Self { stage, random: StdRng::seed_from_u64(seed), events: Events::default(), slowest_failover: Duration::ZERO }
+        Self { stage, random: StdRng::seed_from_u64(seed), struck: HashSet::new(), slowest: Duration::ZERO }
     }
 
-    pub async fn strike(&mut self, fault: Fault) {
+    pub async fn play_round(&mut self, strike: Strike, lasting: Option<Lasting>) {
         let (stage, world) = (self.stage, &self.stage.world);
-        let (kafka, lasts) = (&world.servers.kafka, Duration::from_millis(self.random.random_range(500..2500)));
+        let mut round = Round {
+            stage,
+            probes: Probes::prepare(world).await,
+            lasting,
+            lasts: Duration::from_millis(self.random.random_range(500..2500)),
+            is_long: self.struck.insert(discriminant(&strike)) | self.random.random_bool(0.2),
+            victim: self.random.random_range(0..2),
+            is_silent: self.random.random(),
+            slowest: self.slowest,
+        };
+        let begun = match lasting {
+            Some(lasting) => Some(lasting.begin(stage).await),
+            None => None,
+        };
         // It should meet the clients at full speed.
         stage.next_wave().await;
-        sleep(if stage.first_wave.is_some() { lasts / 8 } else { lasts }).await;
-        match fault {
-            Fault::Killed(side) => {
-                let (victim, started) = (self.random.random_range(0..2), Instant::now());
-                stage.replicas(side)[victim].kill().await;
-                self.orders_settle_on(stage.replicas(Side::Order)[1 - victim]).await;
-                self.slowest_failover = self.slowest_failover.max(started.elapsed());
-                stage.replicas(side)[victim].start().await;
+        sleep(round.lasts / 8).await;
+        Box::pin(round.strike(strike)).await;
+        self.slowest = round.slowest;
+        if let Some(begun) = begun {
+            begun.end(stage).await;
+        }
+
+        round.probes.run(world, [&world.order, &world.inventory], &[]).await;
+        for replica in stage.all_replicas() {
+            replica.process().ensure_running().unwrap_or_else(|error| panic!("{error}"));
+            replica.becomes_healthy().await;
+        }
+        stage.provider.let_toss_expire().await;
+        owner::restock(stage).await;
+    }
+}
+
+impl Round<'_> {
+    async fn strike(&mut self, strike: Strike) {
+        let (stage, world) = (self.stage, &self.stage.world);
+        let kafka = &world.servers.kafka;
+        match strike {
+            Strike::Killed(side) => {
+                stage.replicas(side)[self.victim].kill().await;
+                self.work_goes_on(1 - self.victim, &[]).await;
+                stage.replicas(side)[self.victim].start().await;
             }
-            Fault::RolledOver(side) => {
-                for replica in stage.replicas(side) {
+            Strike::RolledOver(side) => {
+                for (number, replica) in stage.replicas(side).into_iter().enumerate() {
                     assert!(replica.end(Signal::SIGTERM).await.success());
+                    self.work_goes_on(1 - number, &[]).await;
                     replica.start().await;
                 }
             }
-            Fault::RelayPaused(side) => self.pause_the_relay(side).await,
-            Fault::OffsetsReset(side) => {
-                join_all(stage.replicas(side).map(|replica| replica.end(Signal::SIGTERM))).await;
-                match side {
-                    Side::Order => {
-                        world.topics.rewind("order", "inventory.reply").await;
-                        world.topics.rewind("order", "inventory.stock").await;
-                    }
-                    Side::Inventory => world.topics.rewind("inventory", "inventory.command").await,
-                }
-                join_all(stage.replicas(side).map(Replica::start)).await;
-            }
-            Fault::Network(side, link) => {
+            Strike::RelayPaused(side) => self.pause_the_relay(side).await,
+            Strike::OffsetsReset(side) => self.reset_offsets(side).await,
+            Strike::Network(side, link) => {
                 stage.networks[side as usize].set(link);
                 stage.networks[side as usize].fails_a_commit().await;
-                sleep(lasts / 3).await;
+                let broken = [side.into()];
+                tokio::join!(sleep(self.lasts / 3), self.work_goes_on(0, &broken));
                 stage.networks[side as usize].set(Link::Up);
             }
-            Fault::PostgresKilled => {
+            Strike::OneCutFromKafka => {
+                stage.kafka_networks[self.victim].set(self.cut());
+                self.work_goes_on(0, &[]).await;
+                stage.kafka_networks[self.victim].set(Link::Up);
+            }
+            Strike::AllCutFromKafka => {
+                stage.kafka_networks.iter().for_each(|network| network.set(self.cut()));
+                self.do_without_kafka().await;
+                stage.kafka_networks.iter().for_each(|network| network.set(Link::Up));
+            }
+            Strike::Restored(Side::Inventory) => restoring::inventory(stage).await,
+            Strike::Restored(Side::Order) => {
+                // The probes' own payments must not fall into the lost time.
+                self.work_goes_on(0, &[]).await;
+                restoring::orders(stage).await;
+            }
+            Strike::PostgresKilled => {
                 world.servers.postgres.kill().await.unwrap();
+                for replica in [&world.order, &world.inventory] {
+                    liveness::health_says(&[replica], &["The database does not answer"]).await;
+                }
                 world.servers.postgres.restart().await.unwrap();
             }
-            Fault::Failover => {
+            Strike::Failover => {
                 let primary = &world.servers.postgres;
                 let standby = world.start_standby().await;
                 self.fail_over(primary, &standby).await;
                 primary.follow(&standby).await.unwrap();
                 self.fail_over(&standby, primary).await;
             }
-            Fault::TopicOffline => {
+            Strike::PartitionOffline => {
                 stage.brokers[0].kill().await.unwrap();
-                // Their events are more than a batch of the relay.
-                for _ in 0..8 {
-                    self.orders_settle_on(&world.order).await;
+                self.work_goes_on(0, &[]).await;
+                if self.is_long {
+                    liveness::health_says(&[&world.order], &["order.event"]).await;
+                    self.work_goes_on(0, &[]).await;
                 }
-                world.order.reports_trouble("relay", "order.event").await;
-                self.orders_settle_on(&world.order).await;
                 stage.brokers[0].restart().await.unwrap();
-                until("the lane has emptied", async || world.count_in_order_db("outbox WHERE lane <> ''").await == 0)
-                    .await;
             }
-            Fault::KafkaKilled => {
+            Strike::KafkaKilled => {
                 kafka.kill().await.unwrap();
+                self.do_without_kafka().await;
                 kafka.restart().await.unwrap();
             }
-            Fault::KafkaFrozen => {
+            Strike::KafkaFrozen => {
                 kafka.freeze().await.unwrap();
                 // Sometimes longer than a record may wait for its acknowledgement.
-                sleep(lasts * 4).await;
+                tokio::join!(sleep(self.lasts * 4), self.do_without_kafka());
                 kafka.thaw().await.unwrap();
             }
-            Fault::KafkaWiped => {
+            Strike::KafkaWiped => {
                 // What was published is gone for good, so it is read first, at a moment when nothing more can come.
                 let signal = |signal| stage.replicas(Side::Order).map(|replica| replica.process().signal(signal));
                 signal(Signal::SIGSTOP);
-                self.events.read(world).await;
+                stage.events.lock().await.read(world).await;
                 kafka.kill().await.unwrap();
                 signal(Signal::SIGCONT);
+                self.work_goes_on(0, &[Part::Kafka]).await;
                 kafka.wipe().await.unwrap();
             }
-            Fault::LeaderKilled => {
+            Strike::LeaderKilled => {
                 let leader = &stage.brokers[world.topics.leader("inventory.command").await as usize - 1];
                 leader.kill().await.unwrap();
-                self.orders_settle_on(&world.order).await;
+                self.work_goes_on(0, &[]).await;
                 leader.restart().await.unwrap();
             }
-            Fault::Provider(trap) => {
-                stage.provider.trap("", trap, usize::MAX);
-                stage.provider.sprung(10).await;
-                stage.provider.clear();
-            }
-            Fault::ProviderKilled => {
-                stage.provider.sandbox.kill().await;
-                sleep(lasts).await;
-                stage.provider.sandbox.start().await;
-            }
         }
-        self.orders_settle_on(&world.order).await;
-        for replica in [Side::Order, Side::Inventory].into_iter().flat_map(|side| stage.replicas(side)) {
-            replica.process().ensure_running().unwrap_or_else(|error| panic!("{error}"));
+    }
+
+    /// On the `replica` of each service that has this number.
+    async fn work_goes_on(&mut self, replica: usize, broken: &[Part]) {
+        let broken = Vec::from_iter(broken.iter().copied().chain(self.lasting.and_then(Lasting::breaks)));
+        let replicas = [Side::Order, Side::Inventory].map(|side| self.stage.replicas(side)[replica]);
+        let started = Instant::now();
+        self.probes.run(&self.stage.world, replicas, &broken).await;
+        self.slowest = self.slowest.max(started.elapsed());
+    }
+
+    async fn do_without_kafka(&mut self) {
+        tokio::join!(sleep(self.lasts), self.work_goes_on(0, &[Part::Kafka]));
+        if self.is_long {
+            liveness::health_says(&[&self.stage.world.order], &STALLED).await;
         }
+    }
+
+    fn cut(&self) -> Link {
+        if self.is_silent { Link::Silent } else { Link::Down }
+    }
+
+    async fn reset_offsets(&mut self, side: Side) {
+        let topics = &self.stage.world.topics;
+        join_all(self.stage.replicas(side).map(|replica| replica.end(Signal::SIGTERM))).await;
+        self.work_goes_on(0, &[side.into()]).await;
+        match side {
+            Side::Order => {
+                topics.rewind("order", "inventory.reply").await;
+                topics.rewind("order", "inventory.stock").await;
+            }
+            Side::Inventory => topics.rewind("inventory", "inventory.command").await,
+        }
+        join_all(self.stage.replicas(side).map(Replica::start)).await;
     }
 
     async fn fail_over(&self, primary: &Postgres, standby: &Postgres) {
         standby::make_synchronous(primary).await;
-        self.orders_settle_on(&self.stage.world.order).await;
+        orders_settle_on(&self.stage.world.order).await;
         standby::fail_over(primary, standby).await;
         for network in &self.stage.networks {
             network.point_to(standby.port());
         }
-        self.orders_settle_on(&self.stage.world.order).await;
+        orders_settle_on(&self.stage.world.order).await;
     }
 
-    async fn pause_the_relay(&self, side: Side) {
-        let database = [&self.stage.world.order_db, &self.stage.world.inventory_db][side as usize];
+    async fn pause_the_relay(&mut self, side: Side) {
+        let database = self.stage.database(side);
         let lease = async || -> (Option<String>, String) {
             sqlx::query_as("SELECT holder::text, expires_at::text FROM relay_lease").fetch_one(database).await.unwrap()
         };
         // Which replica has the lease shows only by stopping it.
-        for replica in self.stage.replicas(side).into_iter().cycle() {
+        for (number, replica) in self.stage.replicas(side).into_iter().enumerate().cycle() {
             let (holder, _) = lease().await;
             replica.process().signal(Signal::SIGSTOP);
             // One renewal may already have been on its way.
@@ -197,26 +263,19 @@ impl<'a> Nemesis<'a> {
                 until("the other replica has the lease", async || lease().await != before).await;
             }
             let has_moved = lease().await.0 != holder;
+            if has_moved && self.is_long {
+                self.work_goes_on(1 - number, &[]).await;
+            }
             replica.process().signal(Signal::SIGCONT);
             if has_moved {
                 return;
             }
         }
     }
+}
 
-    /// Enough of them to pass through every partition.
-    async fn orders_settle_on(&self, replica: &Replica) {
-        let probe = async |_| {
-            let place = replica
-                .post("/v1/orders")
-                .by_backend()
-                .header("On-Behalf-Of", "probe")
-                .new_key()
-                .json(items(&[("PROBE", 1)]));
-            let path = format!("/v1/orders/{}", id(&place.persist().await.expect(201)));
-            let read = async || replica.get(&path).by("probe").wait().persist().await.expect(200);
-            until("orders settle again", async || read().await["status"] != "PENDING").await;
-        };
-        join_all((0..12).map(probe)).await;
+impl From<Side> for Part {
+    fn from(side: Side) -> Self {
+        [Self::Order, Self::Inventory][side as usize]
     }
 }

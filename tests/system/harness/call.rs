@@ -89,6 +89,18 @@ impl Call {
         })
         .await
     }
+
+    /// For a `PUT` that makes something. If its answer is lost, the repeat finds the thing there.
+    pub async fn create(self) {
+        let first = Self(self.0.try_clone().unwrap()).attempt().await;
+        match first.filter(|answer| answer.status != 503) {
+            Some(answer) => drop(answer.expect(201)),
+            None => {
+                let repeat = self.persist().await;
+                assert!([200, 201].contains(&repeat.status), "{}", repeat.text);
+            }
+        }
+    }
 }
 
 impl IntoFuture for Call {

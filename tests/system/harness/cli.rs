@@ -1,11 +1,9 @@
 //! The operator's commands, pointed at a world.
 
-use std::path::Path;
-
 use serde_json::Value;
 use tokio::{process::Command, time::timeout};
 
-use super::{SECRET, TIMEOUT, World};
+use super::{SECRET, TIMEOUT, World, executable};
 
 pub struct Printed {
     pub code: i32,
@@ -16,13 +14,12 @@ pub struct Printed {
 impl World {
     /// `line` is split at spaces.
     pub async fn run(&self, line: &str) -> Printed {
-        self.run_command(Command::new(env!("CARGO_BIN_EXE_ordersaga")).args(line.split_whitespace()).env_clear()).await
+        self.run_command(Command::new(executable()).args(line.split_whitespace()).env_clear()).await
     }
 
     /// With `ordersaga` on the PATH. It stops at the first command that fails.
     pub async fn run_script(&self, script: &str) -> Printed {
-        let folder = Path::new(env!("CARGO_BIN_EXE_ordersaga")).parent().unwrap();
-        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+        let path = format!("{}:{}", executable().parent().unwrap().display(), std::env::var("PATH").unwrap());
         self.run_command(Command::new("sh").args(["-euc", script]).env_clear().env("PATH", path)).await
     }
 

@@ -16,7 +16,7 @@ use super::{Call, World, until_some};
 
 #[derive(Default)]
 struct Seen {
-    /// Each has its `headers`, and its `body` as text.
+    /// Each has its `headers`, its `body` as text, and the `status` that it was answered with.
     requests: Vec<Value>,
     /// `None` for no answer at all.
     status: Option<u16>,
@@ -55,17 +55,29 @@ impl Endpoint {
 
     /// The `data` of each request.
     pub fn orders(&self) -> Vec<Value> {
-        let data =
-            |request: Value| serde_json::from_str::<Value>(request["body"].as_str().unwrap()).unwrap()["data"].take();
-        self.requests().into_iter().map(data).collect()
+        self.seen.lock().unwrap().requests.iter().map(data_of).collect()
     }
+
+    /// The same for those that it has answered with 200.
+    pub fn accepted_orders(&self) -> Vec<Value> {
+        self.seen.lock().unwrap().requests.iter().filter(|request| request["status"] == 200).map(data_of).collect()
+    }
+
+    pub fn count_requests(&self) -> usize {
+        self.seen.lock().unwrap().requests.len()
+    }
+}
+
+fn data_of(request: &Value) -> Value {
+    serde_json::from_str::<Value>(request["body"].as_str().unwrap()).unwrap()["data"].take()
 }
 
 async fn receive(State(seen): State<Arc<Mutex<Seen>>>, headers: HeaderMap, body: String) -> impl IntoResponse {
     let headers: Map<_, _> =
         headers.iter().map(|(name, value)| (name.to_string(), json!(value.to_str().unwrap()))).collect();
-    seen.lock().unwrap().requests.push(json!({"headers": headers, "body": body}));
-    let Some(status) = seen.lock().unwrap().status else { return std::future::pending().await };
+    let status = seen.lock().unwrap().status;
+    seen.lock().unwrap().requests.push(json!({"headers": headers, "body": body, "status": status}));
+    let Some(status) = status else { return std::future::pending().await };
     (StatusCode::from_u16(status).unwrap(), [("location", "/moved"), ("retry-after", "3600")])
 }
 

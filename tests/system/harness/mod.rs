@@ -35,6 +35,7 @@ mod sale;
 mod servers;
 mod shared;
 mod shop;
+mod skew;
 pub mod standby;
 mod stripe;
 mod stuck;
@@ -43,7 +44,10 @@ mod topics;
 mod toss;
 mod world;
 
-use std::time::{Duration, Instant};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 pub use self::{
     call::{Answer, Call, SECRET, client, token},
@@ -60,7 +64,7 @@ pub use self::{
     replica::Replica,
     shared::unique,
     shop::{id, items, merged, verdict},
-    stuck::Obstacle,
+    stuck::{Obstacle, StuckRow},
     topics::Topics,
     toss::TOSS_KEY,
     world::World,
@@ -68,6 +72,16 @@ pub use self::{
 
 /// Only there to end a test that hangs. A first start also downloads Kafka.
 pub const TIMEOUT: Duration = Duration::from_secs(180);
+
+/// What a world runs: this build's, or the one that `TEST_EXECUTABLE` names.
+fn executable() -> PathBuf {
+    std::env::var_os("TEST_EXECUTABLE").unwrap_or(env!("CARGO_BIN_EXE_ordersaga").into()).into()
+}
+
+/// A number from the environment.
+pub fn setting(name: &str, default: usize) -> usize {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
+}
 
 /// Polls until `find` gives a value.
 pub async fn until_some<T>(what: &str, mut find: impl AsyncFnMut() -> Option<T>) -> T {

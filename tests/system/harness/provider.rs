@@ -122,7 +122,7 @@ impl Provider {
 
     /// What someone does in the provider's dashboard.
     pub async fn by_hand(&self, path: &str, form: &str) -> Value {
-        self.sandbox.post(path).token(API_KEY).text(form).await.expect(200)
+        self.sandbox.post(path).token(API_KEY).new_key().text(form).persist().await.expect(200)
     }
 
     pub async fn refund_by_hand(&self, order: &Value, amount: i64) {

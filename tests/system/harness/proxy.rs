@@ -24,7 +24,9 @@ pub enum Link {
     Up,
     /// Connections are closed, old and new.
     Down,
-    /// A connection that sends COMMIT fails, before or `after` the server has it. It is closed, or falls `silent`.
+    /// Nothing gets through, and nothing is closed.
+    Silent,
+    /// A connection that asks for a commit fails, before or `after` the server has that. It is closed, or falls `silent`.
     FailsAtCommit {
         after: bool,
         silent: bool,
@@ -32,6 +34,14 @@ pub enum Link {
 }
 
 const COMMIT: &[u8] = b"Q\0\0\0\x0bCOMMIT\0";
+/// Only a shortcut's statement has this, and that commits by itself.
+const GUARD: &str = "require_rows(";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Protocol {
+    Plain,
+    Kafka,
+}
 
 pub struct Proxy {
     /// The server's URL, with the proxy's port.
@@ -44,6 +54,17 @@ pub struct Proxy {
 
 impl Proxy {
     pub async fn to(url: &str) -> Self {
+        Self::speaking(Protocol::Plain, url).await
+    }
+
+    /// For a lone broker. Its `url` is then the value for `KAFKA_BROKERS`.
+    pub async fn to_kafka(brokers: &str) -> Self {
+        let mut proxy = Self::speaking(Protocol::Kafka, &format!("kafka://{brokers}")).await;
+        proxy.url = proxy.url.replace("kafka://", "");
+        proxy
+    }
+
+    async fn speaking(protocol: Protocol, url: &str) -> Self {
         let mut url = reqwest::Url::parse(url).unwrap();
         let server = Arc::new(AtomicU16::new(url.port().unwrap()));
         let target = server.clone();
@@ -56,7 +77,7 @@ impl Proxy {
         let task = tokio::spawn(async move {
             let mut connections = JoinSet::new();
             while let Ok((client, _)) = listener.accept().await {
-                connections.spawn(carry(client, target.load(Relaxed), state.clone(), failed.clone()));
+                connections.spawn(carry(protocol, client, target.load(Relaxed), state.clone(), failed.clone()));
                 while connections.try_join_next().is_some() {}
             }
         });
@@ -72,13 +93,14 @@ impl Proxy {
         self.link.send_replace(link);
     }
 
-    /// Waits until the next COMMIT has been made to fail.
+    /// Waits until the next commit has been made to fail.
     pub async fn fails_a_commit(&self) {
-        timeout(TIMEOUT, self.failed_commits.subscribe().changed()).await.expect("a COMMIT comes").unwrap();
+        timeout(TIMEOUT, self.failed_commits.subscribe().changed()).await.expect("a commit comes").unwrap();
     }
 }
 
 async fn carry(
+    protocol: Protocol,
     mut client: TcpStream,
     port: u16,
     mut link: watch::Receiver<Link>,
@@ -88,13 +110,17 @@ async fn carry(
     client.set_nodelay(true)?;
     server.set_nodelay(true)?;
     let (mut request, mut response) = (vec![0; 1 << 16], vec![0; 1 << 16]);
+    let own_port = client.local_addr()?.port();
+    let mut commits = Commits::default();
     while *link.borrow_and_update() != Link::Down {
+        let is_silent = *link.borrow() == Link::Silent;
         tokio::select! {
-            read = client.read(&mut request) => match read? {
+            read = client.read(&mut request), if !is_silent => match read? {
                 0 => break,
                 length => {
                     let state = *link.borrow();
-                    if let Link::FailsAtCommit { after, silent } = state && request[..length].ends_with(COMMIT) {
+                    let is_commit = commits.is_asked_by(&request[..length]);
+                    if let Link::FailsAtCommit { after, silent } = state && is_commit {
                         server.write_all(&request[..if after { length } else { 0 }]).await?;
                         failed.send_replace(());
                         while silent && client.read(&mut request).await? > 0 {}
@@ -106,12 +132,48 @@ async fn carry(
                     server.write_all(&request[..length]).await?;
                 }
             },
-            read = server.read(&mut response) => match read? {
+            read = server.read(&mut response), if !is_silent => match read? {
                 0 => break,
-                length => client.write_all(&response[..length]).await?,
+                length => {
+                    if protocol == Protocol::Kafka {
+                        readdress(&mut response[..length], port, own_port);
+                    }
+                    client.write_all(&response[..length]).await?;
+                }
             },
             _ = link.changed() => {}
         }
     }
     Ok(())
+}
+
+/// Tells which of a connection's messages to PostgreSQL ask for a commit.
+#[derive(Default)]
+struct Commits {
+    /// The names of its prepared statements that commit by themselves.
+    shortcuts: Vec<Vec<u8>>,
+}
+
+impl Commits {
+    fn is_asked_by(&mut self, sent: &[u8]) -> bool {
+        // After its type and its length, a Parse has a name and a query, and a Bind has a portal and that name.
+        let mut texts = sent.get(5..).unwrap_or_default().split(|byte| *byte == 0);
+        match (sent[0], texts.next(), texts.next()) {
+            (b'P', Some(name), Some(query)) if String::from_utf8_lossy(query).contains(GUARD) => {
+                self.shortcuts.push(name.to_vec());
+                false
+            }
+            (b'B', _, Some(name)) if self.shortcuts.iter().any(|known| known == name) => true,
+            _ => sent.ends_with(COMMIT),
+        }
+    }
+}
+
+/// A broker tells its clients where to connect, near the start of an answer. They must come through the proxy again.
+fn readdress(answer: &mut [u8], broker: u16, proxy: u16) {
+    let [real, shown] = [broker, proxy].map(|port| [&b"127.0.0.1"[..], &u32::from(port).to_be_bytes()].concat());
+    let start = &answer[..answer.len().min(128)];
+    if let Some(place) = start.windows(real.len()).position(|bytes| bytes == real) {
+        answer[place..place + real.len()].copy_from_slice(&shown);
+    }
 }

@@ -11,7 +11,7 @@ use local_stack::{Child, Signal, free_port};
 use reqwest::Method;
 use serde_json::Value;
 
-use super::{Call, until};
+use super::{Call, executable, until};
 
 pub struct Replica {
     pub url: String,
@@ -64,7 +64,7 @@ impl Replica {
     }
 
     pub fn spawn(&self) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_ordersaga"));
+        let mut command = Command::new(executable());
         command.arg(self.command).env_clear().envs(self.settings.lock().unwrap().iter());
         *self.process.lock().unwrap() = Some(Arc::new(Child::spawn(self.command, command, &self.log).unwrap()));
     }

@@ -34,7 +34,7 @@ impl World {
     }
 
     pub async fn put_option(&self, id: &str, fields: Value) {
-        self.putting_option(id, fields).persist().await.expect(201);
+        self.putting_option(id, fields).create().await;
     }
 
     pub fn putting_option(&self, id: &str, fields: Value) -> Call {

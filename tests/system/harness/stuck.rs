@@ -53,7 +53,7 @@ impl Obstacle {
     }
 
     /// What a service must give as the cause.
-    fn cause(self) -> &'static str {
+    pub fn cause(self) -> &'static str {
         match self {
             Self::Lock => "locked",
             Self::Trigger => REFUSAL,

@@ -117,13 +117,13 @@ impl Topics {
         admin.create_topics([&topic], &AdminOptions::new()).await.unwrap().remove(0).unwrap();
     }
 
-    /// Makes the topic anew, with its one partition on `broker` alone.
-    pub async fn move_to(&self, topic: &str, broker: i32) {
+    /// Makes the topic anew, with one partition on the first broker alone, and one on the second.
+    pub async fn spread_over_two_brokers(&self, topic: &str) {
         let admin: AdminClient<DefaultClientContext> = self.config().create().unwrap();
         let name = format!("{}{topic}", self.prefix);
         admin.delete_topics(&[&name], &AdminOptions::new()).await.unwrap().remove(0).unwrap();
-        let assignment: &[&[i32]] = &[&[broker]];
-        let topic = NewTopic::new(&name, 1, TopicReplication::Variable(assignment));
+        let assignment: &[&[i32]] = &[&[1], &[2]];
+        let topic = NewTopic::new(&name, 2, TopicReplication::Variable(assignment));
         admin.create_topics([&topic], &AdminOptions::new()).await.unwrap().remove(0).unwrap();
     }
 

@@ -17,7 +17,7 @@ impl Provider {
     pub async fn toss_window(&self, order: &Value, amount: i64, behaviour: &str) -> Value {
         let suffix = &uuid::Uuid::new_v4().simple().to_string()[..8];
         let window = json!({"orderId": format!("{}-{suffix}", id(order)), "amount": amount, "behaviour": behaviour});
-        let success = self.sandbox.post("/ordersaga-sandbox/toss/window").json(window).await.expect(200);
+        let success = self.sandbox.post("/ordersaga-sandbox/toss/window").json(window).persist().await.expect(200);
         json!({"provider": "toss", "paymentKey": success["paymentKey"], "tossOrderId": success["orderId"]})
     }
 
@@ -60,7 +60,7 @@ impl Provider {
 
     /// The time is over for every payment that has not been confirmed.
     pub async fn let_toss_expire(&self) {
-        self.sandbox.post("/ordersaga-sandbox/toss/expire").toss_key(TOSS_KEY).await.expect(200);
+        self.sandbox.post("/ordersaga-sandbox/toss/expire").toss_key(TOSS_KEY).persist().await.expect(200);
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
 use local_stack::Servers;
 use sqlx::{AssertSqlSafe, PgPool};
 
-use super::{Replica, SECRET, load::Share, servers, topics::Topics, until};
+use super::{Replica, SECRET, load::Share, servers, topics::Topics, until, until_some};
 
 pub struct World {
     pub order: Replica,
@@ -115,6 +115,14 @@ impl World {
     }
 }
 
+/// It waits for a server that is away.
 async fn count(database: &PgPool, rows: &str) -> i64 {
-    sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) FROM {rows}"))).fetch_one(database).await.unwrap()
+    until_some("the database answers", async || {
+        let query = sqlx::query_scalar(AssertSqlSafe(format!("SELECT count(*) FROM {rows}")));
+        match query.fetch_one(database).await.map_err(db::Error::from) {
+            Err(error) if error.fault() == db::Fault::Outage => None,
+            counted => Some(counted.unwrap()),
+        }
+    })
+    .await
 }

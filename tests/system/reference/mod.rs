@@ -10,7 +10,7 @@ mod choosing;
 mod coverage;
 pub mod naive;
 mod player;
-mod real;
+pub mod real;
 
 use futures::future::join_all;
 
@@ -19,18 +19,14 @@ use self::{
     naive::Facts,
     player::{AT_ONCE, Player},
 };
-use crate::harness::{Load, World};
+use crate::harness::{Load, World, setting};
 
 const FIRST_SEED: usize = 1;
 const STEPS: usize = 45;
 /// Each step reads the world's books, so a long run moves on to a new world.
 const SEQUENCES_IN_A_WORLD: usize = 4 * AT_ONCE;
 
-fn setting(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
-}
-
-fn sequence(seed: usize) -> Vec<Step> {
+pub fn sequence(seed: usize) -> Vec<Step> {
     choosing::sequence(seed as u64, STEPS)
 }
 

@@ -101,6 +101,6 @@ async fn compare(naive: &mut Shop, real: &mut RealShop<'_>, step: &Step) -> Vec<
         (expected, seen) => vec![format!("expected {expected:?}, and saw {:?}", seen.map_err(|answer| answer.text))],
     };
     real.settle().await;
-    differences.extend(naive.facts().differences(&real.facts(naive.knows_its_takings()).await));
+    differences.extend(real.differences_from(naive, &real.ledger().await).await);
     differences
 }

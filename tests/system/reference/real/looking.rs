@@ -1,9 +1,10 @@
 //! What people can see, under the names that the naive shop gives it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use chrono::SecondsFormat;
 use futures::future::join_all;
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{RealShop, number, text};
@@ -12,11 +13,18 @@ use crate::{
     reference::{
         actions::Number,
         catalogue::{Buyer, Good},
-        naive::Facts,
+        naive::{Facts, Shop},
     },
 };
 
 const ALL_TIME: &str = "/v1/takings?from=1970-01-01&to=9998-12-31&timeZone=UTC";
+
+/// The books of the whole world, which many shops can be held against.
+pub struct Ledger {
+    /// By order.
+    entries: HashMap<String, Vec<Value>>,
+    takings_by_option: Vec<Value>,
+}
 
 impl RealShop<'_> {
     /// Waits until this shop's commands are answered, its payments decided, and the providers' refunds paid.
@@ -41,17 +49,33 @@ impl RealShop<'_> {
         .await;
     }
 
-    pub async fn facts(&mut self, with_accounts: bool) -> Facts {
-        let orders = join_all(self.orders.values().map(|order| self.world.read(order))).await;
-        self.orders.values_mut().zip(orders).for_each(|(known, now)| *known = now);
-        let (mut facts, takings, (refunds, owed)) =
-            tokio::join!(self.stock(), self.takings(with_accounts), self.refunds());
-        facts.add_all(takings);
+    /// It has the transactions since this shop was opened.
+    pub async fn ledger(&self) -> Ledger {
+        let since = self.opened_at.to_rfc3339_opts(SecondsFormat::Secs, true);
+        let entries = self.world.all(&format!("/v1/transactions?from={since}")).await;
+        let takings = self.get(&format!("{ALL_TIME}&by=option")).await;
+        Ledger {
+            entries: entries.into_iter().into_group_map_by(|entry| text(&entry["orderId"]).to_owned()),
+            takings_by_option: list(&takings["rows"]).cloned().collect(),
+        }
+    }
+
+    pub async fn differences_from(&mut self, naive: &Shop, ledger: &Ledger) -> Vec<String> {
+        let (mut facts, refunds) = (self.stock().await, self.look_again().await);
         facts.add_all(refunds);
-        self.owed = owed;
+        facts.add_all(self.takings(ledger, naive.knows_its_takings()));
         for (step, order) in &self.orders {
             self.describe(&format!("order {step}"), order, &mut facts).await;
         }
+        naive.facts().differences(&facts)
+    }
+
+    /// Reads its orders, and what staff owe. Returns the facts about its refunds.
+    pub async fn look_again(&mut self) -> Facts {
+        let orders = join_all(self.orders.values().map(|order| self.world.read(order))).await;
+        self.orders.values_mut().zip(orders).for_each(|(known, now)| *known = now);
+        let (facts, owed) = self.refunds().await;
+        self.owed = owed;
         facts
     }
 
@@ -64,7 +88,8 @@ impl RealShop<'_> {
     }
 
     fn good(&self, id: &Value) -> Option<Good> {
-        Good::ALL.into_iter().find(|good| *id == self.id(good))
+        let name = text(id).strip_prefix(&self.prefix)?.strip_prefix('-')?;
+        Good::ALL.into_iter().find(|good| name == format!("{good:?}"))
     }
 
     fn buyer(&self, id: &Value) -> Option<Buyer> {
@@ -145,11 +170,9 @@ impl RealShop<'_> {
     }
 
     /// The takings by method and tax rate are those of the whole world, so this sums the shop's own transactions.
-    async fn takings(&self, with_accounts: bool) -> Facts {
+    fn takings(&self, ledger: &Ledger, with_accounts: bool) -> Facts {
         let mut facts = Facts::default();
-        let since = self.opened_at.to_rfc3339_opts(SecondsFormat::Secs, true);
-        let entries = self.world.all(&format!("/v1/transactions?from={since}")).await;
-        for entry in entries.iter().filter(|entry| self.step_of("/orderId", &entry["orderId"]).is_some()) {
+        for entry in self.orders.values().filter_map(|order| ledger.entries.get(id(order))).flatten() {
             let sign = if entry["type"] == "CHARGE" { 1 } else { -1 };
             facts.add(by_method(entry), sign * number(&entry["amount"]));
             for tax in list(&entry["taxes"]).filter(|_| with_accounts) {
@@ -157,7 +180,7 @@ impl RealShop<'_> {
             }
         }
         if with_accounts {
-            for row in list(&self.get(&format!("{ALL_TIME}&by=option")).await["rows"]) {
+            for row in &ledger.takings_by_option {
                 if let Some(good) = self.good(&row["optionId"]) {
                     facts.add(format!("takings of {good:?}"), number(&row["net"]));
                     facts.add(format!("tax in the takings of {good:?}"), number(&row["tax"]));

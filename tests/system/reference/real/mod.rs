@@ -19,9 +19,9 @@ pub struct RealShop<'a> {
     world: &'a World,
     sandbox: &'a Provider,
     prefix: String,
-    opened_at: DateTime<Utc>,
+    pub opened_at: DateTime<Utc>,
     /// As each was last read.
-    orders: BTreeMap<Number, Value>,
+    pub orders: BTreeMap<Number, Value>,
     /// The path of each.
     handovers: BTreeMap<Number, String>,
     /// The refunds that staff have yet to pay, as last read.
@@ -64,18 +64,35 @@ impl<'a> RealShop<'a> {
         for (path, terms) in
             [(shop.sale(Good::Hall), limited), (shop.sale(Good::Poster), queued), (shop.parcel(), parcel)]
         {
-            world.order.put(&path).by_admin().json(terms).persist().await.expect(201);
+            world.order.put(&path).by_admin().json(terms).create().await;
         }
         let discounts = [json!({"type": "PERCENT", "percent": 25}), json!({"type": "AMOUNT", "off": won(COIN / 2)})];
         for (buyer, discount) in Buyer::ALL.into_iter().zip(discounts) {
-            world.putting_policy(&shop.id(buyer), json!({"discount": discount})).persist().await.expect(201);
+            world.putting_policy(&shop.id(buyer), json!({"discount": discount})).create().await;
         }
         shop
     }
 
+    /// For a world in which holds are brief and messages late. No hold or turn then ends within an hour.
+    pub async fn allow_for_delays(&self) {
+        let others = [Good::Mug, Good::Book, Good::Rye].map(|good| self.id(good));
+        for (good, terms) in [
+            (Good::Mug, json!({"optionIds": others, "queue": false, "maxPerCustomer": 1000, "holdSeconds": 3600})),
+            (Good::Hall, json!({"holdSeconds": 3600})),
+            (Good::Poster, json!({"holdSeconds": 3600, "turnSeconds": 3600, "absenceSeconds": 3600})),
+        ] {
+            let answer = self.world.order.put(&self.sale(good)).by_admin().json(terms).persist().await;
+            assert!(answer.status < 300, "{}", answer.text);
+        }
+        for good in [Good::Hall, Good::Adult, Good::Early, Good::Poster] {
+            self.world.level_is_known(&self.id(good)).await;
+        }
+    }
+
     /// A world has room for only a few standing charges.
     pub async fn close(&self) {
-        self.world.order.delete(&self.parcel()).by_admin().persist().await.expect(204);
+        let answer = self.world.order.delete(&self.parcel()).by_admin().persist().await;
+        assert!([204, 404].contains(&answer.status), "{}", answer.text);
     }
 
     /// Of a good or a buyer.
