@@ -24,7 +24,7 @@ pub const HALL: &str = "HALL";
 pub const TICKETS: [&str; 3] = ["ADULT", "EARLY", "BALCONY"];
 /// Each is sold through the queue of a sale that has its id.
 pub const QUEUED: [&str; 2] = ["QUEUED", "BALCONY"];
-/// What needs no turn, and how often it is wanted.
+/// What needs no turn, and how often it is wanted. The first three never run out.
 pub const FOR_ANYONE: [(&str, u32); 6] =
     [("PLENTY", 45), (DAILY, 20), ("ADULT", 15), ("SCARCE", 10), ("EARLY", 5), (SHOW, 5)];
 /// These get back the units that were sold, so that every fault meets a fight for the last one.

@@ -15,8 +15,13 @@ use super::{
 };
 use crate::harness::{Call, Replica, id, items, merged, setting, won};
 
-const CLIENTS: u64 = 12;
-const CLIENTS_OF_LONG_RUN: u64 = 64;
+/// They come in every wave, and do all that there is to do.
+const CLIENTS: u64 = 6;
+/// Further ones, who come all at once as each fault strikes. They only buy, so their requests share batches.
+const LEAST_RUSH: usize = 24;
+/// The share of payments that are made at the till.
+const TILL: f64 = 0.2;
+const TILL_IN_A_RUSH: f64 = 0.75;
 const CARDS: [(&str, u32); 5] = [
     ("pm_card_visa", 88),
     ("pm_card_chargeDeclined", 6),
@@ -83,14 +88,21 @@ impl Visit {
 pub async fn run(stage: &Stage, seed: u64) -> Vec<Customer> {
     let shop = async |number| {
         let mut client = Client::new(stage, seed << 16 | number);
+        let mut rushes = stage.rushes.subscribe();
         let mut customers = Vec::new();
         while stage.goes_on() {
-            customers.push(client.be_customer(format!("{number}-{}", customers.len())).await);
+            let id = format!("{number}-{}", customers.len());
+            if number < CLIENTS {
+                customers.push(client.be_customer(id).await);
+            } else if rushes.changed().await.is_ok() && stage.goes_on() {
+                customers.push(client.be_in_a_rush(id).await);
+            }
         }
         customers
     };
-    let clients = if setting("FAULT_PAID_ORDERS", 0) > 0 { CLIENTS_OF_LONG_RUN } else { CLIENTS };
-    FuturesUnordered::from_iter((0..clients).map(shop)).concat().await
+    // A round has two faults.
+    let rush = 2 * setting("FAULT_PAID_ORDERS", 0) / setting("FAULTS", 0).max(100);
+    FuturesUnordered::from_iter((0..CLIENTS + rush.max(LEAST_RUSH) as u64).map(shop)).concat().await
 }
 
 fn path(order: &Value, action: &str) -> String {
@@ -122,19 +134,34 @@ impl Client<'_> {
         customer
     }
 
+    async fn be_in_a_rush(&mut self, id: String) -> Customer {
+        let _inside = self.stage.crowd_gate.read().await;
+        let option = FOR_ANYONE[..3].choose_weighted(&mut self.random, |option| option.1).unwrap().0;
+        let mut visit = self.place(&id, id.clone(), &[(option, 1)], false).await;
+        if let Some(order) = visit.order.told().cloned() {
+            self.check_out(&mut visit, &order, &Value::Null, TILL_IN_A_RUSH).await;
+        }
+        Customer { id, visits: vec![visit], ..Customer::default() }
+    }
+
+    async fn place(&mut self, who: &str, name: String, lines: &[(&str, i64)], walks_away: bool) -> Visit {
+        let metadata = json!({"visit": name, "walksAway": walks_away.to_string()});
+        let date = *coming_days().choose(&mut self.random).unwrap();
+        let body = merged(items(lines), json!({"date": date, "metadata": metadata}));
+        let wait = if self.happens(0.9) { "wait=3" } else { "wait=0" };
+        let place = |to: &Replica| to.post("/v1/orders").by(who).key(&name).header("Prefer", wait).json(body.clone());
+        let placed = self.send(place).await;
+        Visit::new(name, placed)
+    }
+
     /// A second visit in the result is that of an exchange.
     async fn visit(&mut self, who: &str, name: String, coupon: &Value) -> Vec<Visit> {
         let lines = self.choose(who).await;
         let walks_away = self.happens(0.06);
-        let metadata = json!({"visit": name, "walksAway": walks_away.to_string()});
-        let date = *coming_days().choose(&mut self.random).unwrap();
-        let body = merged(items(&lines), json!({"date": date, "metadata": metadata}));
-        let wait = if self.happens(0.9) { "wait=2" } else { "wait=0" };
-        let place = |to: &Replica| to.post("/v1/orders").by(who).key(&name).header("Prefer", wait).json(body.clone());
-        let mut visit = Visit::new(name.clone(), self.send(place).await);
+        let mut visit = self.place(who, name, &lines, walks_away).await;
         let Some(order) = visit.order.told().filter(|_| !walks_away).cloned() else { return vec![visit] };
 
-        let Some(paid) = self.check_out(&mut visit, &order, coupon).await else {
+        let Some(paid) = self.check_out(&mut visit, &order, coupon, TILL).await else {
             if self.happens(0.5) {
                 visit.cancels.push(self.cancel(&order).await);
             }
@@ -173,7 +200,7 @@ impl Client<'_> {
     }
 
     /// Returns the order once the buyer has been told that it is PAID.
-    async fn check_out(&mut self, visit: &mut Visit, order: &Value, coupon: &Value) -> Option<Value> {
+    async fn check_out(&mut self, visit: &mut Visit, order: &Value, coupon: &Value, till: f64) -> Option<Value> {
         let order = self.await_inventory(order).await;
         if ["REJECTED", "CANCELED"].contains(&text(&order["status"])) {
             return None;
@@ -182,11 +209,11 @@ impl Client<'_> {
         for attempt in 0..3 {
             let key = format!("{}-pay{attempt}", visit.name);
             let coupon = if attempt == 0 { coupon } else { &Value::Null };
-            match self.random.random_range(0..100) {
-                0..35 => self.pay_at_stripe(visit, &order, &key, coupon).await,
-                35..55 => self.pay_at_toss(visit, &order, &key, coupon).await,
-                55..70 => self.pay_externally(visit, &order, &key, coupon).await,
-                _ => self.pay_at_the_till(visit, &order, coupon).await,
+            match self.random.random_range(0..4) {
+                _ if self.happens(till) => self.pay_at_the_till(visit, &order, coupon).await,
+                0 => self.pay_at_toss(visit, &order, &key, coupon).await,
+                1 => self.pay_externally(visit, &order, &key, coupon).await,
+                _ => self.pay_at_stripe(visit, &order, &key, coupon).await,
             }
             let paid = visit.orders_told().find(|told| told["status"] == "PAID").cloned();
             if paid.is_some() && self.happens(0.97) {
@@ -201,7 +228,7 @@ impl Client<'_> {
     async fn await_inventory(&mut self, order: &Value) -> Value {
         let mut order = order.clone();
         let read = format!("/v1/orders/{}", id(&order));
-        while order["status"] == "PENDING" && self.happens(0.9) {
+        while order["status"] == "PENDING" && self.happens(0.97) {
             if let Outcome::Ok(now) = self.send(|to| to.get(&read).by_backend().header("Prefer", "wait=3")).await {
                 order = now;
             }
@@ -301,7 +328,7 @@ impl Client<'_> {
         let mut visit = Visit::new(name, placed);
         if let Some(new) = visit.order.told().cloned() {
             if new["status"] != "PAID" {
-                self.check_out(&mut visit, &new, &Value::Null).await;
+                self.check_out(&mut visit, &new, &Value::Null, TILL).await;
             }
             if self.happens(0.3) {
                 visit.cancels.push(self.cancel(&new).await);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use serde_json::Value;
 
 use super::{
-    stage::Stage,
+    stage::{POSTED_CAUSES, Stage},
     values::{number, text},
 };
 use crate::harness::{World, id, until};
@@ -13,10 +13,16 @@ use crate::harness::{World, id, until};
 /// After a repair, an order's next version is at least this.
 const LEAST_JUMP: i64 = 1_000_000;
 
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Version {
+    status: String,
+    cause: String,
+}
+
 #[derive(Default)]
 pub struct Events {
-    /// The status of each version of each order, as the topic first gave it.
-    statuses: HashMap<String, BTreeMap<i64, String>>,
+    /// Each version of each order, as the topic first gave it.
+    versions: HashMap<String, BTreeMap<i64, Version>>,
     pub has_been_repaired: bool,
     /// The orders that a restore has taken for good.
     pub lost: HashSet<String>,
@@ -25,15 +31,17 @@ pub struct Events {
 impl Events {
     pub async fn read(&mut self, world: &World) {
         for record in world.topics.read("order.event").await {
-            let (version, status) = (number(&record.value["version"]), text(&record.value["status"]));
-            let seen = self.statuses.entry(record.key).or_default();
+            let version = number(&record.value["version"]);
+            let [status, cause] = ["status", "cause"].map(|field| text(&record.value[field]).to_owned());
+            let told = Version { status, cause };
+            let seen = self.versions.entry(record.key).or_default();
             let last = seen.last_key_value().map_or(0, |(last, _)| *last);
             let has_jumped = self.has_been_repaired && version > last.max(LEAST_JUMP);
             if version == last + 1 || has_jumped {
-                seen.insert(version, status.to_owned());
+                seen.insert(version, told.clone());
             }
             let first = seen.get(&version).unwrap_or_else(|| panic!("a version came out of turn: {}", record.value));
-            assert_eq!(first, status, "a repeat differs: {}", record.value);
+            assert_eq!(*first, told, "a repeat differs: {}", record.value);
         }
     }
 
@@ -42,9 +50,9 @@ impl Events {
     }
 
     pub fn end_with(&self, orders: &[Value]) {
-        assert_eq!(self.statuses.len(), orders.len() + self.lost.len());
+        assert_eq!(self.versions.len(), orders.len() + self.lost.len());
         for order in orders {
-            let (version, status) = self.statuses[id(order)].last_key_value().unwrap();
+            let (version, Version { status, .. }) = self.versions[id(order)].last_key_value().unwrap();
             assert_eq!((*version, status.as_str()), (number(&order["version"]), text(&order["status"])), "{order}");
         }
     }
@@ -53,13 +61,16 @@ impl Events {
     pub fn were_posted(&self, stage: &Stage, orders: &[Value]) -> usize {
         let kept: HashSet<_> = orders.iter().filter(|order| order["erasedAt"].is_null()).map(id).collect();
         let mut count = 0;
-        for (wanted, endpoint) in stage.endpoints() {
+        for (wanted, endpoint) in [("PAID", &stage.paid_endpoint), ("CANCELED", &stage.canceled_endpoint)] {
+            let is_posted = |Version { status, cause }: &Version| {
+                status == wanted && (wanted == "CANCELED" || POSTED_CAUSES.contains(&cause.as_str()))
+            };
             let accepted = endpoint.accepted_orders();
             let of_kept = accepted.iter().filter(|order| kept.contains(id(order)));
             let posted: HashSet<_> = of_kept.map(|order| (id(order), number(&order["version"]))).collect();
             let mut due = HashSet::new();
             for order_id in &kept {
-                let versions = self.statuses[*order_id].iter().filter(|(_, status)| *status == wanted);
+                let versions = self.versions[*order_id].iter().filter(|(_, told)| is_posted(told));
                 due.extend(versions.map(|(version, _)| (*order_id, *version)));
             }
             let astray = Vec::from_iter(due.symmetric_difference(&posted));

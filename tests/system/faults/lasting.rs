@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{
+    catalogue::PROBE,
     events::hurry_webhooks,
     liveness::{self, Part},
     stage::{Side, Stage},
@@ -41,6 +42,7 @@ impl Lasting {
             Self::ProviderKilled => stage.provider.sandbox.kill().await,
             Self::EndpointFailing => stage.canceled_endpoint.answer(500),
             Self::StuckRows(side @ Side::Order, obstacle) => {
+                liveness::place(&stage.world.order, PROBE).await;
                 let abandoned = "status = 'APPROVED' AND metadata ->> 'walksAway' = 'true'";
                 stuck = Some(obstacle.put_on(stage.database(side), "orders", abandoned).await);
             }

@@ -6,7 +6,7 @@ use futures::future::join_all;
 use serde_json::{Value, json};
 
 use super::catalogue::{KEPT, PROBE};
-use crate::harness::{Replica, World, id, items, until};
+use crate::harness::{Replica, World, id, items, merged, unique, until};
 
 pub const PROBER: &str = "probe";
 /// Enough to pass through every partition, nearly always.
@@ -74,7 +74,7 @@ impl Probes {
 
 /// It is held for an hour.
 pub async fn kept_order(world: &World) -> Value {
-    let customer = crate::harness::unique(PROBER);
+    let customer = unique(PROBER);
     let order = world.place(&customer, &[(KEPT, 1)]).await;
     assert_eq!(order["status"], "APPROVED", "{order}");
     order
@@ -82,7 +82,7 @@ pub async fn kept_order(world: &World) -> Value {
 
 pub async fn place(replica: &Replica, option: &str) -> Value {
     let call = replica.post("/v1/orders").by_backend().header("On-Behalf-Of", PROBER).new_key();
-    call.json(items(&[(option, 1)])).persist().await.expect(201)
+    call.json(merged(items(&[(option, 1)]), json!({"metadata": {"walksAway": "true"}}))).persist().await.expect(201)
 }
 
 /// A payment that a fault has failed is followed by another.

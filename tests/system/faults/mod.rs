@@ -34,7 +34,7 @@ use self::{
     lasting::Lasting,
     nemesis::{Nemesis, Strike},
     schedule::Schedule,
-    stage::{SETTINGS, Side, Stage},
+    stage::{SETTINGS, Side, Stage, Wiring},
 };
 use crate::harness::{Load, World, setting, until};
 
@@ -74,7 +74,7 @@ async fn play(stage: Stage, mut schedule: Schedule, goal: &Goal) {
             goal.faults.fetch_sub(1 + i64::from(lasting.is_some()), Relaxed);
             goal.paid_orders.fetch_sub(paid - earlier, Relaxed);
         }
-        stage.is_over.store(true, Relaxed);
+        stage.send_clients_home();
     };
     let shopping = async {
         let (_, customers, sequences, _, feed) = join5(
@@ -106,18 +106,18 @@ async fn every_kind_of_fault() {
     let goal = Goal::new(setting("FAULTS", 0), setting("FAULT_PAID_ORDERS", 0));
     let on_shared_servers = async |side| {
         let world = World::migrated_for(Load::Counted, &SETTINGS).await;
-        let stage = Stage::set(world, Vec::new(), Some(side)).await;
+        let stage = Stage::set(world, Vec::new(), Wiring::AllOf(side)).await;
         Box::pin(play(stage, Schedule::of_service(side, seed()), &goal)).await;
     };
     let with_one_broker = async {
         let world = World::on_own_servers(Load::Counted, &SETTINGS).await;
-        let stage = Stage::set(world, Vec::new(), None).await;
+        let stage = Stage::set(world, Vec::new(), Wiring::Direct).await;
         Box::pin(play(stage, Schedule::of_kafka(seed()), &goal)).await;
     };
     let with_two_brokers = async {
         let world = World::on_own_local_servers(Load::Counted, &SETTINGS).await;
         let broker = start_broker_for_events(&world).await;
-        let stage = Stage::set(world, vec![broker], None).await;
+        let stage = Stage::set(world, vec![broker], Wiring::BothDatabases).await;
         Box::pin(play(stage, Schedule::of_postgres_and_partition(seed()), &goal)).await;
     };
     tokio::join!(on_shared_servers(Side::Order), on_shared_servers(Side::Inventory), with_one_broker, with_two_brokers);
@@ -164,5 +164,5 @@ async fn a_cluster_of_three_loses_its_leader() {
         replica.set("TOPIC_REPLICAS", "3");
     }
     let schedule = Schedule::new(vec![Strike::LeaderKilled], vec![Lasting::ReplicaDown(Side::Inventory)], seed());
-    Box::pin(play(Stage::set(world, brokers, None).await, schedule, &Goal::new(12, 0))).await;
+    Box::pin(play(Stage::set(world, brokers, Wiring::Direct).await, schedule, &Goal::new(12, 0))).await;
 }

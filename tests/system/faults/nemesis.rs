@@ -91,8 +91,8 @@ impl<'a> Nemesis<'a> {
             None => None,
         };
         // It should meet the clients at full speed.
-        stage.next_wave().await;
-        sleep(round.lasts / 8).await;
+        stage.rushes.send_replace(());
+        sleep(round.lasts / 4).await;
         Box::pin(round.strike(strike)).await;
         self.slowest = round.slowest;
         if let Some(begun) = begun {
@@ -129,11 +129,11 @@ impl Round<'_> {
             Strike::RelayPaused(side) => self.pause_the_relay(side).await,
             Strike::OffsetsReset(side) => self.reset_offsets(side).await,
             Strike::Network(side, link) => {
-                stage.networks[side as usize].set(link);
-                stage.networks[side as usize].fails_a_commit().await;
+                stage.networks[0].set(link);
+                stage.networks[0].fails_a_commit().await;
                 let broken = [side.into()];
                 tokio::join!(sleep(self.lasts / 3), self.work_goes_on(0, &broken));
-                stage.networks[side as usize].set(Link::Up);
+                stage.networks[0].set(Link::Up);
             }
             Strike::OneCutFromKafka => {
                 stage.kafka_networks[self.victim].set(self.cut());

@@ -1,7 +1,5 @@
-//! Clients who play the reference shop's sequences through the faults. They never give up, so the result of each
-//! sequence is known in advance, whatever breaks meanwhile.
-
-use futures::future::join_all;
+//! Regulars play the reference shop's sequences through the faults, one after the other. They never give up, so the
+//! result of each sequence is known in advance, whatever breaks meanwhile.
 
 use super::{stage::Stage, values::text};
 use crate::reference::{
@@ -12,7 +10,6 @@ use crate::reference::{
     sequence,
 };
 
-const REGULARS: usize = 2;
 const STEPS_IN_A_WAVE: usize = 4;
 
 pub struct Sequence<'a> {
@@ -21,18 +18,12 @@ pub struct Sequence<'a> {
     real: RealShop<'a>,
 }
 
-/// The first that was begun comes first.
 pub async fn run(stage: &Stage, seed: u64) -> Vec<Sequence<'_>> {
-    let regular = async |number: usize| {
-        let mut played = Vec::new();
-        while played.is_empty() || stage.goes_on() {
-            played.push(play(stage, (seed as usize) << 16 | number << 12 | played.len()).await);
-        }
-        played
-    };
-    let mut all: Vec<_> = join_all((0..REGULARS).map(regular)).await.into_iter().flatten().collect();
-    all.sort_by_key(|sequence| sequence.real.opened_at);
-    all
+    let mut played = Vec::new();
+    while played.is_empty() || stage.goes_on() {
+        played.push(play(stage, (seed as usize) << 12 | played.len()).await);
+    }
+    played
 }
 
 async fn play(stage: &Stage, seed: usize) -> Sequence<'_> {

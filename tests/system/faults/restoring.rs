@@ -18,7 +18,6 @@ pub async fn inventory(stage: &Stage) {
     back_up(stage, Side::Inventory).await;
     liveness::orders_settle_on(&stage.world.order).await;
     stage.next_wave().await;
-    liveness::orders_settle_on(&stage.world.order).await;
     restore_and_repair(stage, Side::Inventory).await;
 }
 
@@ -42,13 +41,9 @@ pub async fn orders(stage: &Stage) {
     }
 }
 
-fn name_of(side: Side) -> &'static str {
-    ["order", "inventory"][side as usize]
-}
-
 async fn back_up(stage: &Stage, side: Side) {
     join_all(stage.replicas(side).map(|replica| replica.end(Signal::SIGTERM))).await;
-    stage.world.copy_database(name_of(side)).await;
+    stage.world.copy_database(side.name()).await;
     join_all(stage.replicas(side).map(Replica::start)).await;
 }
 
@@ -56,7 +51,7 @@ async fn restore_and_repair(stage: &Stage, side: Side) {
     let world = &stage.world;
     stage.events.lock().await.has_been_repaired = true;
     join_all(stage.replicas(side).map(Replica::kill)).await;
-    world.put_copy_in_place(name_of(side)).await;
+    world.put_copy_in_place(side.name()).await;
     join_all(stage.replicas(side).map(Replica::start)).await;
     for replica in stage.all_replicas() {
         liveness::health_says(&[replica], &["gone back in time"]).await;

@@ -13,7 +13,7 @@ use local_stack::Kafka;
 use serde_json::{Value, json};
 use sqlx::PgPool;
 use tokio::{
-    sync::RwLock,
+    sync::{RwLock, watch},
     time::{Instant, sleep_until},
 };
 
@@ -30,9 +30,10 @@ pub const SETTINGS: [(&str, &str); 7] = [
     // A regular tries for as long as the provider is away.
     ("MAX_PAYMENT_ATTEMPTS", "100"),
 ];
-/// The clients come in waves, and each fault strikes in one. A steady trickle would make small batches, and take several
-/// times the processor time for each order.
-const BETWEEN_WAVES: Duration = Duration::from_secs(2);
+/// A steady trickle of clients would make small batches, and take several times the processor time for each order.
+const BETWEEN_WAVES: Duration = Duration::from_secs(3);
+/// The versions of a PAID order that its endpoint is told of.
+pub const POSTED_CAUSES: [&str; 2] = ["PAYMENT_SUCCEEDED", "FULFILLED"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Side {
@@ -40,17 +41,33 @@ pub enum Side {
     Inventory,
 }
 
+impl Side {
+    pub fn name(self) -> &'static str {
+        ["order", "inventory"][self as usize]
+    }
+}
+
+/// Which connections go through networks of the test's own. Each costs processor time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wiring {
+    Direct,
+    /// Those of one service, to its database and to Kafka.
+    AllOf(Side),
+    BothDatabases,
+}
+
 pub struct Stage {
     pub world: World,
     pub provider: Provider,
     pub outside: Outside,
-    /// It is sent each version of an order that is PAID, and always takes it.
+    /// It always takes what it is sent.
     pub paid_endpoint: Endpoint,
-    /// It is sent those that are CANCELED, and sometimes fails.
+    /// It is sent every version that is CANCELED, and sometimes fails.
     pub canceled_endpoint: Endpoint,
-    /// These two are by [`Side`].
+    /// By [`Side`].
     twins: [Replica; 2],
-    pub networks: [Proxy; 2],
+    /// Between the databases and the services that have one.
+    pub networks: Vec<Proxy>,
     /// For each replica of the service that can be cut off from Kafka.
     pub kafka_networks: Vec<Proxy>,
     /// Those besides the world's own.
@@ -63,7 +80,8 @@ pub struct Stage {
     pub crowd_gate: RwLock<()>,
     pub regulars_gate: RwLock<()>,
     first_wave: Instant,
-    pub is_over: AtomicBool,
+    pub rushes: watch::Sender<()>,
+    is_over: AtomicBool,
     /// As far as the crowd has been told so.
     pub paid_orders: AtomicI64,
     /// Units that have been added since the start, by [`catalogue::RESTOCKED`].
@@ -73,14 +91,20 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub async fn set(mut world: World, brokers: Vec<Kafka>, behind_kafka_networks: Option<Side>) -> Self {
+    pub async fn set(mut world: World, brokers: Vec<Kafka>, wiring: Wiring) -> Self {
         let provider = Provider::start(&world).await;
-        let networks =
-            [Proxy::to(&world.database_url("order")).await, Proxy::to(&world.database_url("inventory")).await];
-        world.order.set("DATABASE_URL", &networks[0].url);
-        world.inventory.set("DATABASE_URL", &networks[1].url);
-        // The test's own queries must follow a failover too.
-        world.order_db = PgPool::connect_lazy(&networks[0].url).unwrap();
+        let mut networks = Vec::new();
+        for (side, replica) in [(Side::Order, &world.order), (Side::Inventory, &world.inventory)] {
+            if wiring == Wiring::AllOf(side) || wiring == Wiring::BothDatabases {
+                let network = Proxy::to(&world.database_url(side.name())).await;
+                replica.set("DATABASE_URL", &network.url);
+                networks.push(network);
+            }
+        }
+        if wiring == Wiring::BothDatabases {
+            // The test's own queries must follow a failover too.
+            world.order_db = PgPool::connect_lazy(&networks[0].url).unwrap();
+        }
         let mut stage = Self {
             provider,
             outside: Outside::default(),
@@ -95,6 +119,7 @@ impl Stage {
             crowd_gate: RwLock::default(),
             regulars_gate: RwLock::default(),
             first_wave: Instant::now(),
+            rushes: watch::Sender::new(()),
             is_over: false.into(),
             paid_orders: 0.into(),
             restocked: Default::default(),
@@ -102,7 +127,7 @@ impl Stage {
             events: Default::default(),
             world,
         };
-        if let Some(side) = behind_kafka_networks {
+        if let Wiring::AllOf(side) = wiring {
             for number in 0..2 {
                 let network = Proxy::to_kafka(&stage.world.topics.brokers).await;
                 stage.replicas(side)[number].set("KAFKA_BROKERS", &network.url);
@@ -116,9 +141,10 @@ impl Stage {
     async fn open(&self) {
         futures::future::join_all(self.all_replicas().map(Replica::start)).await;
         catalogue::open(&self.world).await;
-        for (status, endpoint) in self.endpoints() {
-            self.world.putting_endpoint(status, json!({"url": endpoint.url, "statuses": [status]})).create().await;
-        }
+        let paid = json!({"url": self.paid_endpoint.url, "statuses": ["PAID"], "causes": POSTED_CAUSES});
+        let canceled = json!({"url": self.canceled_endpoint.url, "statuses": ["CANCELED"]});
+        self.world.putting_endpoint("paid", paid).create().await;
+        self.world.putting_endpoint("canceled", canceled).create().await;
     }
 
     pub async fn finish(self) {
@@ -144,9 +170,9 @@ impl Stage {
         [&self.world.order_db, &self.world.inventory_db][side as usize]
     }
 
-    /// Each with the status that it is told of.
-    pub fn endpoints(&self) -> [(&'static str, &Endpoint); 2] {
-        [("PAID", &self.paid_endpoint), ("CANCELED", &self.canceled_endpoint)]
+    pub fn send_clients_home(&self) {
+        self.is_over.store(true, Relaxed);
+        self.rushes.send_replace(());
     }
 
     pub fn goes_on(&self) -> bool {

@@ -19,7 +19,7 @@ pub struct RealShop<'a> {
     world: &'a World,
     sandbox: &'a Provider,
     prefix: String,
-    pub opened_at: DateTime<Utc>,
+    opened_at: DateTime<Utc>,
     /// As each was last read.
     pub orders: BTreeMap<Number, Value>,
     /// The path of each.
