@@ -1,4 +1,6 @@
 //! The steps of a repair, while the shop is halted.
+//!
+//! Services that are running still lock rows for a moment, so a step that meets a lock is tried again.
 
 use std::{
     cmp::Reverse,
@@ -7,7 +9,7 @@ use std::{
 
 use anyhow::bail;
 use contracts::{Money, OrderId, facts::StockFacts};
-use db::Database;
+use db::{Database, retry_contended};
 use inventory::repair::Rebuilt;
 use order::{
     purchase::{Evidence, FoundCharge, FoundRefund, Purchase},
@@ -44,11 +46,12 @@ pub async fn mend(
     report.reservations_mended = wanted.len();
     for activity in activities {
         let reversed: Vec<_> = activity.reversed.into_iter().collect();
-        repair.reconcile(activity.provider, &reversed).await?;
+        retry_contended(|| repair.reconcile(activity.provider, &reversed)).await?;
     }
     wanted.extend(lost_orders::settle(&repair, inventory, charges, &maybe_lost, decisions, &mut report).await?);
 
-    match inventory::repair::rebuild(inventory, &wanted, &repair.levels().await?).await? {
+    let levels = repair.levels().await?;
+    match retry_contended(|| inventory::repair::rebuild(inventory, &wanted, &levels)).await? {
         Rebuilt::Done(findings) => report.stock = findings,
         Rebuilt::LacksOptions(options) => {
             let options: Vec<_> = options.iter().map(ToString::to_string).collect();
@@ -172,7 +175,8 @@ async fn mend_each(
         let id = purchase.order().id();
         let reserved = reservations.get(&id).copied();
         let charges = charges.remove(&id).unwrap_or_default();
-        let mended = repair.mend(purchase, Evidence { reserved, charges: &charges, refunds }).await?;
+        let evidence = Evidence { reserved, charges: &charges, refunds };
+        let mended = retry_contended(|| repair.mend(purchase.clone(), evidence)).await?;
         report.orders_mended += usize::from(mended.has_changed);
         report.doubts.extend(mended.doubts.iter().map(|doubt| (id, *doubt)));
         report.unproven.extend(mended.unproven.into_iter().map(|charge| (id, charge)));
