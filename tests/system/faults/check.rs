@@ -50,10 +50,12 @@ pub async fn work_has_ended(stage: &Stage) {
 
 pub async fn everything(stage: &Stage, customers: &[Customer], sequences: Vec<Sequence<'_>>, feed: Feed) {
     let world = &stage.world;
+    stage.say("the clients have gone home");
     let sequences = regulars::did_as_the_naive_shop(stage, sequences).await;
     work_has_ended(stage).await;
     world.quiet().await;
     let quiet_since = Instant::now();
+    stage.say("no work is left");
     let orders = world.all("/v1/orders?").await;
     let refunds = world.all("/v1/refunds?").await;
     let has_ended = |order: &&Value| ["PAID", "REJECTED", "CANCELED"].contains(&text(&order["status"]));
@@ -115,7 +117,8 @@ fn by_visit<'a>(orders: &'a [Value], visits: &[&Visit]) -> HashMap<String, Vec<&
 
 fn what_the_client_was_told(customer: &Customer, visit: &Visit, orders: &[&Value]) {
     let order = match (&visit.order, orders) {
-        (Outcome::Failed | Outcome::Unknown, []) | (Outcome::Unknown, [_]) => return,
+        (Outcome::Failed | Outcome::Unknown, []) => return,
+        (Outcome::Unknown, [order]) => order,
         (Outcome::Ok(told), [order]) if id(told) == id(order) => order,
         _ => panic!("an order is lost, doubled or made up: {visit:?} {orders:?}"),
     };

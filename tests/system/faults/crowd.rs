@@ -7,7 +7,7 @@ use rand::{RngExt, seq::IndexedRandom};
 use serde_json::{Value, json};
 
 use super::{
-    catalogue::{COUPON_POLICY, FOR_ANYONE, QUEUED, SHOW, coming_days},
+    catalogue::{COUPON_POLICY, FOR_ANYONE, NEVER_SOLD_OUT, QUEUED, SHOW, coming_days},
     outside::TILL_METHOD,
     sending::{Client, Outcome, RETRY_PAUSE},
     stage::Stage,
@@ -100,7 +100,7 @@ pub async fn run(stage: &Stage, seed: u64) -> Vec<Customer> {
         }
         customers
     };
-    // A round has two faults.
+    // Each round, of two faults, then brings its share of the paid orders.
     let rush = 2 * setting("FAULT_PAID_ORDERS", 0) / setting("FAULTS", 0).max(100);
     FuturesUnordered::from_iter((0..CLIENTS + rush.max(LEAST_RUSH) as u64).map(shop)).concat().await
 }
@@ -136,7 +136,7 @@ impl Client<'_> {
 
     async fn be_in_a_rush(&mut self, id: String) -> Customer {
         let _inside = self.stage.crowd_gate.read().await;
-        let option = FOR_ANYONE[..3].choose_weighted(&mut self.random, |option| option.1).unwrap().0;
+        let option = *NEVER_SOLD_OUT.choose(&mut self.random).unwrap();
         let mut visit = self.place(&id, id.clone(), &[(option, 1)], false).await;
         if let Some(order) = visit.order.told().cloned() {
             self.check_out(&mut visit, &order, &Value::Null, TILL_IN_A_RUSH).await;
@@ -173,7 +173,7 @@ impl Client<'_> {
 
     async fn choose(&mut self, who: &str) -> Vec<(&'static str, i64)> {
         let queued = *QUEUED.choose(&mut self.random).unwrap();
-        if self.happens(0.06) && self.queue(who, queued).await {
+        if self.happens(0.12) && self.queue(who, queued).await {
             return vec![(queued, 1)];
         }
         let count = self.random.random_range(1..=2);

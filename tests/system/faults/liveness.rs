@@ -6,7 +6,7 @@ use futures::future::join_all;
 use serde_json::{Value, json};
 
 use super::catalogue::{KEPT, PROBE};
-use crate::harness::{Replica, World, id, items, merged, unique, until};
+use crate::harness::{Replica, World, euros, id, items, merged, unique, until};
 
 pub const PROBER: &str = "probe";
 /// Enough to pass through every partition, nearly always.
@@ -23,7 +23,7 @@ pub enum Part {
     Provider,
 }
 
-/// Orders that were approved before the faults began.
+/// Orders that were approved before the faults began. Each is paid in the first run that can do so.
 pub struct Probes {
     for_the_till: Value,
     for_a_card: Value,
@@ -51,6 +51,7 @@ impl Probes {
             }
             if works(&[Part::Order, Part::Provider]) {
                 pay_by_card(order, &self.for_a_card).await;
+                self.refund_a_little(world, order).await;
             }
         };
         let counting = async {
@@ -60,6 +61,14 @@ impl Probes {
             }
         };
         tokio::join!(ordering, selling, counting);
+    }
+
+    async fn refund_a_little(&self, world: &World, replica: &Replica) {
+        let order_id = id(&self.for_a_card);
+        let refund = replica.post(&format!("/v1/orders/{order_id}/refunds")).by_backend().new_key();
+        refund.json(json!({"amount": euros(1), "reason": "A probe"})).persist().await.expect(201);
+        let unpaid = format!("refunds WHERE order_id = '{order_id}' AND status <> 'SUCCEEDED'");
+        until("a probe's refund is paid", async || world.count_in_order_db(&unpaid).await == 0).await;
     }
 
     async fn sell_at_the_till(&self, world: &World, replica: &Replica) {

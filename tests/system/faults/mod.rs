@@ -27,7 +27,7 @@ mod values;
 
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-use futures::future::{join_all, join5};
+use futures::future::{join_all, join4};
 use local_stack::{Custom, DataFolder, Kafka, Signal, free_port};
 
 use self::{
@@ -36,7 +36,7 @@ use self::{
     schedule::Schedule,
     stage::{SETTINGS, Side, Stage, Wiring},
 };
-use crate::harness::{Load, World, setting, until};
+use crate::harness::{Load, World, patiently, setting, until};
 
 /// For each shop.
 const LEAST_PAID_ORDERS: i64 = 100;
@@ -76,24 +76,14 @@ async fn play(stage: Stage, mut schedule: Schedule, goal: &Goal) {
         }
         stage.send_clients_home();
     };
-    let shopping = async {
-        let (_, customers, sequences, _, feed) = join5(
-            faults,
-            crowd::run(&stage, seed),
-            regulars::run(&stage, seed),
-            owner::run(&stage),
-            feed::read(&stage),
-        )
-        .await;
-        (customers, sequences, feed)
-    };
+    let clients = join4(crowd::run(&stage, seed), regulars::run(&stage, seed), owner::run(&stage), feed::read(&stage));
     let checking = async {
-        let (customers, sequences, feed) = shopping.await;
+        let ((), (customers, sequences, (), feed)) = tokio::join!(faults, patiently(clients));
         check::everything(&stage, &customers, sequences, feed).await;
     };
     tokio::select! {
         () = Box::pin(checking) => {}
-        () = outside::keep_sweeping(&stage) => {}
+        () = patiently(outside::keep_sweeping(&stage)) => {}
     }
     stage.say(format!("{schedule}. Beside a fault, other work took at most {:.1?}", nemesis.slowest));
     stage.finish().await;

@@ -137,10 +137,10 @@ async fn records_at_stripe(stage: &Stage) -> HashMap<String, Record> {
 /// By reference.
 async fn records_at_toss(stage: &Stage) -> HashMap<String, Record> {
     let attempts = stage.toss_attempts.lock().unwrap().clone();
-    let look_ups = stream::iter(&attempts).map(|attempt| stage.provider.toss_payment(attempt));
+    let look_ups = stream::iter(&attempts).map(|attempt| stage.provider.toss_payment_once_shown(attempt));
     let payments: Vec<_> = look_ups.buffer_unordered(16).collect().await;
     let refund = |cancel: &Value| {
-        let refund_id = text(&cancel["cancelReason"]).rsplit(' ').next().unwrap();
+        let refund_id = text(&cancel["cancelReason"]).split(' ').nth(2).unwrap();
         (refund_id.to_owned(), number(&cancel["cancelAmount"]))
     };
     let record = |payment: &Value| {

@@ -76,12 +76,13 @@ impl<'a> Nemesis<'a> {
 
     pub async fn play_round(&mut self, strike: Strike, lasting: Option<Lasting>) {
         let (stage, world) = (self.stage, &self.stage.world);
+        let is_first = self.struck.insert(discriminant(&strike));
         let mut round = Round {
             stage,
             probes: Probes::prepare(world).await,
             lasting,
             lasts: Duration::from_millis(self.random.random_range(500..2500)),
-            is_long: self.struck.insert(discriminant(&strike)) | self.random.random_bool(0.2),
+            is_long: self.random.random_bool(0.2) || is_first,
             victim: self.random.random_range(0..2),
             is_silent: self.random.random(),
             slowest: self.slowest,
@@ -104,7 +105,6 @@ impl<'a> Nemesis<'a> {
             replica.process().ensure_running().unwrap_or_else(|error| panic!("{error}"));
             replica.becomes_healthy().await;
         }
-        stage.provider.let_toss_expire().await;
         owner::restock(stage).await;
     }
 }
@@ -276,6 +276,9 @@ impl Round<'_> {
 
 impl From<Side> for Part {
     fn from(side: Side) -> Self {
-        [Self::Order, Self::Inventory][side as usize]
+        match side {
+            Side::Order => Self::Order,
+            Side::Inventory => Self::Inventory,
+        }
     }
 }

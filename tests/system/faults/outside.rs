@@ -17,6 +17,8 @@ use crate::harness::World;
 
 /// The regulars pay by other methods, and report for themselves.
 pub const TILL_METHOD: &str = "voucher";
+/// Toss would wait 10 minutes for a confirm that has been lost.
+const SWEEPS_OF_A_TOSS_WINDOW: u64 = 6;
 /// Sent one at a time, a sweep's reports fall behind the clients, and each sweep takes longer than the last.
 const REPORTS_AT_ONCE: usize = 32;
 
@@ -32,8 +34,11 @@ pub struct Outside {
 
 /// Runs until dropped.
 pub async fn keep_sweeping(stage: &Stage) {
-    loop {
+    for sweep in 1.. {
         stage.next_wave().await;
+        if sweep % SWEEPS_OF_A_TOSS_WINDOW == 0 {
+            stage.provider.let_toss_expire().await;
+        }
         stage.outside.report_silent_payments(&stage.world).await;
         stage.outside.pay_refunds(&stage.world).await;
         retry_failed_refunds(&stage.world).await;

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use serde_json::json;
 
 use super::{
-    catalogue::{RESTOCKED, SHOW},
+    catalogue::{RESTOCKED, SHOW, STOCK},
     stage::Stage,
     values::text,
 };
@@ -37,7 +37,9 @@ pub async fn run(stage: &Stage) {
 
 pub async fn restock(stage: &Stage) {
     for (option, restocked) in RESTOCKED.into_iter().zip(&stage.restocked) {
-        let [_, _, sold] = stage.world.stock(option).await;
+        let [_, held, sold] = stage.world.stock(option).await;
+        let at_first = STOCK.iter().find(|(name, _)| *name == option).and_then(|(_, units)| *units).unwrap();
+        assert!(held + sold <= at_first + restocked.load(Relaxed), "{option} is oversold");
         let delta = sold - restocked.fetch_max(sold, Relaxed);
         if delta > 0 {
             stage.world.adjusting(option, json!({"delta": delta})).persist().await.expect(201);

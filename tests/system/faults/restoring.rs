@@ -60,5 +60,5 @@ async fn restore_and_repair(stage: &Stage, side: Side) {
 
     let repair = world.run(&format!("repair --apply {}", stage.provider.flags())).await;
     assert!(repair.code < 2, "{}{}", repair.out, repair.err);
-    stage.say(repair.out.replace('\n', " "));
+    stage.say(repair.out.lines().next().unwrap_or_default());
 }

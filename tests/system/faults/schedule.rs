@@ -79,11 +79,11 @@ impl fmt::Display for Schedule {
     }
 }
 
-/// A backup needs its database to itself, and a repair must be able to write every row.
+/// A backup waits until the regulars have finished their steps, and a repair must be able to write every row.
 fn go_together(strike: Strike, lasting: Lasting) -> bool {
     match strike {
         Strike::Restored(Side::Order) => false,
-        Strike::Restored(Side::Inventory) => !matches!(lasting, Lasting::StuckRows(..)),
+        Strike::Restored(Side::Inventory) => matches!(lasting, Lasting::SkewedClock | Lasting::EndpointFailing),
         _ => true,
     }
 }

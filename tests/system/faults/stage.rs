@@ -20,7 +20,11 @@ use tokio::{
 use super::{catalogue, events::Events, outside::Outside};
 use crate::harness::{Endpoint, Provider, Proxy, Replica, World};
 
-pub const SETTINGS: [(&str, &str); 7] = [
+pub const SETTINGS: [(&str, &str); 9] = [
+    // A refund that Toss has put off may have to wait this long.
+    ("REFUND_DOUBT_TIME", "20s"),
+    // Each restart of a replica opens them all again.
+    ("DATABASE_CONNECTIONS", "10"),
     ("WEBHOOK_ALLOW_PRIVATE", "true"),
     ("RESEND_AFTER", "3s"),
     ("HOLD_TIME", "8s"),

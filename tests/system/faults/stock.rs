@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::atomic::Ordering::Relaxed};
 use serde_json::Value;
 
 use super::{
-    catalogue::{DAILY, EARLY_LIMIT, HALL, QUEUED, RESTOCKED, STOCK, TICKETS},
+    catalogue::{DAILY, LIMIT, LIMITED, QUEUED, RESTOCKED, SHARED, STOCK},
     stage::Stage,
     values::{by, list, number, text},
 };
@@ -14,11 +14,12 @@ use crate::harness::id;
 pub async fn is_conserved(stage: &Stage, orders: &[Value], refunds: &[Value]) {
     let refunds_of = by(refunds, "/orderId");
     for (option, at_first) in STOCK {
-        let takers = if option == HALL { &TICKETS[..] } else { &[option][..] };
+        let sharers = SHARED.iter().find(|(holder, _)| *holder == option).map(|(_, sharers)| &sharers[..]);
+        let takers = sharers.unwrap_or(std::slice::from_ref(&option));
         let mut sold_by_date: BTreeMap<String, i64> = BTreeMap::new();
         for order in orders {
             let sold = still_sold(order, refunds_of.get(id(order)).map_or(&[], Vec::as_slice), takers);
-            let date = order["date"].as_str().filter(|_| option == DAILY && sold > 0);
+            let date = order["date"].as_str().filter(|_| DAILY.contains(&option) && sold > 0);
             *sold_by_date.entry(date.map_or(String::new(), |date| format!("?date={date}"))).or_default() += sold;
         }
         let restocked = RESTOCKED.iter().position(|name| *name == option).map(|place| &stage.restocked[place]);
@@ -50,8 +51,10 @@ fn units(holder: &Value, options: &[&str], count: &str) -> i64 {
 /// Returns how many orders have come through a queue.
 pub fn sales_have_kept_their_word(orders: &[Value]) -> usize {
     for (customer, own) in by(orders, "/customerId") {
-        let early: i64 = own.iter().map(|order| kept(order, &["EARLY"])).sum();
-        assert!(early <= EARLY_LIMIT, "{customer} is over the limit: {own:?}");
+        for option in LIMITED {
+            let bought: i64 = own.iter().map(|order| kept(order, &[option])).sum();
+            assert!(bought <= LIMIT, "{customer} is over the limit for {option}: {own:?}");
+        }
     }
     let admitted = Vec::from_iter(orders.iter().filter(|order| units(order, &QUEUED, "quantity") > 0));
     for order in &admitted {

@@ -83,6 +83,15 @@ pub fn setting(name: &str, default: usize) -> usize {
     std::env::var(name).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
 }
 
+tokio::task_local! {
+    static PATIENCE: Duration;
+}
+
+/// For a bystander, whose one wait may span several waits of the test itself.
+pub async fn patiently<T>(work: impl Future<Output = T>) -> T {
+    PATIENCE.scope(5 * TIMEOUT, work).await
+}
+
 /// Polls until `find` gives a value.
 pub async fn until_some<T>(what: &str, mut find: impl AsyncFnMut() -> Option<T>) -> T {
     let started = Instant::now();
@@ -90,7 +99,7 @@ pub async fn until_some<T>(what: &str, mut find: impl AsyncFnMut() -> Option<T>)
         if let Some(found) = find().await {
             return found;
         }
-        assert!(started.elapsed() < TIMEOUT, "gave up waiting until {what}");
+        assert!(started.elapsed() < PATIENCE.try_get().unwrap_or(TIMEOUT), "gave up waiting until {what}");
         // Polling costs processor time that other tests need, so a long wait polls less often.
         let pause = (started.elapsed() / 8).clamp(Duration::from_millis(40), Duration::from_millis(400));
         tokio::time::sleep(pause).await;

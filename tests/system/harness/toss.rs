@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Call, Provider, World, id, until};
+use super::{Call, Provider, World, id, until, until_some};
 
 pub const TOSS_KEY: &str = "test_sk_of_the_tests";
 
@@ -24,6 +24,15 @@ impl Provider {
     /// Toss's Payment for what [`Provider::toss_window`] returned.
     pub async fn toss_payment(&self, attempt: &Value) -> Value {
         self.sandbox.get(&path_of(attempt)).toss_key(TOSS_KEY).await.expect(200)
+    }
+
+    /// The same for a payment that the first look-ups do not show.
+    pub async fn toss_payment_once_shown(&self, attempt: &Value) -> Value {
+        until_some("Toss shows the payment", async || {
+            let answer = self.sandbox.get(&path_of(attempt)).toss_key(TOSS_KEY).await;
+            (answer.status == 200).then_some(answer.body)
+        })
+        .await
     }
 
     /// The amount charged, and those paid back, oldest first.
