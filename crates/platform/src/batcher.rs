@@ -8,7 +8,7 @@ use db::{Error, Fault, Part, bounded};
 use tokio::{
     sync::{mpsc, oneshot},
     task::{Id, JoinSet},
-    time::{Instant, timeout_at},
+    time::{Instant, sleep_until, timeout_at},
 };
 
 use crate::{Workers, problem::Problem};
@@ -18,6 +18,8 @@ const LONGEST_QUEUEING: Duration = Duration::from_secs(2);
 /// A batch that takes longer is probably waiting for a lock, so the next one starts beside it.
 const OVERDUE_AFTER: Duration = Duration::from_millis(250);
 const AT_ONCE: usize = 4;
+/// The least time between the starts of two batches, while requests [may gather](BatchWork::may_gather).
+const GATHERING: Duration = Duration::from_millis(25);
 
 pub trait BatchWork: Send + Sync + 'static {
     type Request: Send + Sync + 'static;
@@ -32,6 +34,11 @@ pub trait BatchWork: Send + Sync + 'static {
     /// How many plain requests this one is worth, in memory and in rows.
     fn weight_of(_request: &Self::Request) -> usize {
         1
+    }
+
+    /// Whether a request would have to wait further on anyway, so that fewer and larger batches serve it sooner.
+    fn may_gather(&self) -> bool {
+        false
     }
 
     /// Names the row that the request is likeliest to wait for.
@@ -84,8 +91,12 @@ async fn run_batches<W: BatchWork>(work: Arc<W>, mut waiting: mpsc::UnboundedRec
             weight += W::weight_of(&next.request);
             batch.push(next);
         }
+        let started = Instant::now();
         let newest = running.spawn(answer_all(work.clone(), batch)).id();
         wait_until_next_may_start(&mut running, newest).await;
+        if weight < max_batch && work.may_gather() {
+            sleep_until(started + GATHERING).await;
+        }
     }
 }
 

@@ -18,7 +18,7 @@ use platform::{
 use uuid::Uuid;
 use waiting_room::gate::{self, Entry, Passage};
 
-use super::{metadata, pending::PendingOrders};
+use super::{metadata, pending::PendingOrders, waiters::Waiters};
 use crate::{
     charges::ChargeTerms,
     purchase::{Journal, Metadata, NewOrder, Origin, Purchases, store::orders},
@@ -26,9 +26,12 @@ use crate::{
 };
 
 const MOST_GATED_OPTIONS: usize = 4096;
+/// So many orders that wait for inventory keep the later stages busy while the next batch gathers.
+const CROWD: usize = 200;
 
 pub struct Intake {
     purchases: Arc<Purchases>,
+    waiters: Arc<Waiters>,
     pending: PendingOrders,
     shortcut: Shortcut,
     /// The options whose last batch has met a sale or a shared stock. The shortcut would only fail for them.
@@ -95,6 +98,10 @@ impl BatchWork for Intake {
         request.weight()
     }
 
+    fn may_gather(&self) -> bool {
+        self.waiters.count() >= CROWD
+    }
+
     /// It stands for the option's sale.
     fn subject_of(request: &Self::Request) -> &str {
         request.lines[0].option_id.as_str()
@@ -129,8 +136,9 @@ struct Member<'a> {
 }
 
 impl Intake {
-    pub fn new(purchases: Arc<Purchases>, pending: PendingOrders) -> Self {
-        Self { purchases, pending, shortcut: Shortcut::default(), gated: Remembered::up_to(MOST_GATED_OPTIONS) }
+    pub fn new(purchases: Arc<Purchases>, waiters: Arc<Waiters>, pending: PendingOrders) -> Self {
+        let gated = Remembered::up_to(MOST_GATED_OPTIONS);
+        Self { purchases, waiters, pending, shortcut: Shortcut::default(), gated }
     }
 
     /// Takes it that each key is new, and that no sale has a say. `None` if that is not so.

@@ -61,7 +61,7 @@ pub(crate) fn start(
     service.every("unanswered commands", UPKEEP_INTERVAL, service.database.clone(), unanswered::watch);
     service.every("order limit", UPKEEP_INTERVAL, order_limit.clone(), OrderLimit::tidy);
 
-    let intake = Intake::new(purchases.clone(), pending);
+    let intake = Intake::new(purchases.clone(), waiters.clone(), pending);
     let intake = Batcher::start(&mut service.workers, "intake", intake, settings.common.max_batch);
 
     http::routes().with_state(Arc::new(Ordering { purchases, requests, intake, order_limit, waiters }))

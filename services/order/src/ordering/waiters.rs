@@ -50,6 +50,11 @@ impl Waiters {
         timeout(wait, receiver).await.ok().and_then(Result::ok).unwrap_or(order)
     }
 
+    /// How many orders are waited for.
+    pub fn count(&self) -> usize {
+        self.waiting().len()
+    }
+
     /// Call with orders whose leaving PENDING has been committed.
     pub fn tell(&self, orders: impl IntoIterator<Item = Order>) {
         if !self.hand_over(orders) {
