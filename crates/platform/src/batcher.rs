@@ -183,4 +183,35 @@ mod tests {
         let answers = run_isolating(&Halve, &[2, 3, 8]).await;
         assert_eq!(answers.into_iter().map(Result::ok).collect::<Vec<_>>(), [Some(1), None, Some(4)]);
     }
+
+    struct Crowded;
+
+    impl BatchWork for Crowded {
+        type Request = ();
+        type Answer = ();
+
+        async fn run(&self, requests: &[&()]) -> Result<Vec<Result<(), Problem>>, Error> {
+            Ok(vec![Ok(()); requests.len()])
+        }
+
+        fn may_gather(&self) -> bool {
+            true
+        }
+
+        fn subject_of(_: &()) -> &str {
+            ""
+        }
+    }
+
+    #[tokio::test]
+    async fn in_a_crowd_the_next_batch_gathers_first() {
+        let (queue, waiting) = mpsc::unbounded_channel();
+        tokio::spawn(run_batches(Arc::new(Crowded), waiting, 8));
+        let batcher = Batcher::<Crowded> { queue };
+        let before_the_first = Instant::now();
+        for _ in 0..2 {
+            assert!(batcher.submit(()).await.is_ok());
+        }
+        assert!(before_the_first.elapsed() >= GATHERING);
+    }
 }
