@@ -5,10 +5,10 @@
 
 use std::{sync::Arc, time::Duration};
 
-use backon::Retryable;
+use backon::BackoffBuilder;
 use tokio::{
     sync::{OwnedSemaphorePermit, Semaphore},
-    time::Instant,
+    time::{Instant, sleep},
 };
 
 use crate::{Backoff, Error, Fault};
@@ -48,6 +48,11 @@ impl LockWaits {
 /// A failure that can say whether another transaction was in the way, and nothing was done.
 pub trait Contended {
     fn is_contended(&self) -> bool;
+
+    /// Whether it takes that transaction for an earlier request of the same kind and sender.
+    fn blames_a_repeat(&self) -> bool {
+        false
+    }
 }
 
 impl Contended for Error {
@@ -59,13 +64,65 @@ impl Contended for Error {
 /// Runs `work` again while another transaction is in its way, for about two seconds. It holds no connection in between.
 ///
 /// A batch's work is tried only once here, because whoever runs the batch brings its members back.
-pub async fn retry_contended<T, E, F>(work: impl FnMut() -> F) -> Result<T, E>
+pub async fn retry_contended<T, E, F>(mut work: impl FnMut() -> F) -> Result<T, E>
 where
     E: Contended,
     F: Future<Output = Result<T, E>>,
 {
     let deadline = Instant::now() + RETRY_FOR;
     let is_in_batch = MAY_WAIT.try_get().is_ok();
-    let is_worth_retrying = |error: &E| error.is_contended() && !is_in_batch && Instant::now() < deadline;
-    work.retry(BACKOFF.with_jitter()).when(is_worth_retrying).await
+    let mut pauses = BACKOFF.with_jitter().build();
+    let mut earlier = None;
+    loop {
+        let latest = match work().await {
+            Err(error) if error.is_contended() && !is_in_batch => error,
+            outcome => return outcome,
+        };
+        // PostgreSQL reports a failure before it frees the locks, so a try can meet the one before it and take that for
+        // a repeat. Only a real repeat is in the way of every try.
+        let error = earlier.filter(|_| latest.blames_a_repeat()).unwrap_or(latest);
+        if Instant::now() >= deadline {
+            return Err(error);
+        }
+        earlier = Some(error);
+        sleep(pauses.next().expect("the pauses have no end")).await;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Debug, Clone, Copy, PartialEq)]
+    enum Met {
+        Repeat,
+        LockedRow,
+    }
+
+    impl Contended for Met {
+        fn is_contended(&self) -> bool {
+            true
+        }
+
+        fn blames_a_repeat(&self) -> bool {
+            *self == Self::Repeat
+        }
+    }
+
+    /// All tries after the `first` ones meet a repeat.
+    async fn failure_after(first: &[Met]) -> Met {
+        let mut tries = first.iter().copied();
+        let work = || std::future::ready(Err::<(), _>(tries.next().unwrap_or(Met::Repeat)));
+        retry_contended(work).await.unwrap_err()
+    }
+
+    #[tokio::test]
+    async fn a_repeat_is_blamed_only_if_every_try_has_met_it() {
+        let failures = tokio::join!(
+            failure_after(&[]),
+            failure_after(&[Met::LockedRow]),
+            failure_after(&[Met::Repeat, Met::LockedRow])
+        );
+        assert_eq!(failures, (Met::Repeat, Met::LockedRow, Met::LockedRow));
+    }
 }

@@ -140,6 +140,10 @@ impl Contended for Problem {
     fn is_contended(&self) -> bool {
         self.is_contended
     }
+
+    fn blames_a_repeat(&self) -> bool {
+        self.status == StatusCode::CONFLICT.as_u16()
+    }
 }
 
 impl IntoResponse for Problem {

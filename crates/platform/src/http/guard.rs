@@ -11,7 +11,7 @@ use std::{
 use axum::{
     body::{Bytes, HttpBody},
     extract::{MatchedPath, Request, State},
-    http::request::Parts,
+    http::{StatusCode, request::Parts},
     middleware::Next,
     response::{IntoResponse, Response},
 };
@@ -57,6 +57,10 @@ struct LockedOut(Box<Response>);
 impl Contended for LockedOut {
     fn is_contended(&self) -> bool {
         true
+    }
+
+    fn blames_a_repeat(&self) -> bool {
+        self.0.status() == StatusCode::CONFLICT
     }
 }
 
