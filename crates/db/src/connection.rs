@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use sqlx::{Executor, PgConnection, Postgres, pool::PoolConnection};
+use sqlx::{Connection as _, Executor, PgConnection, Postgres, pool::PoolConnection};
 use tokio::time::timeout;
 
 pub(crate) const ROUND_TRIP_TIMEOUT: Duration = Duration::from_secs(3);
@@ -37,6 +37,8 @@ impl Drop for Connection {
                     return;
                 }
             }
+            // Otherwise each connection would keep the room for the largest batch that it has ever carried.
+            pooled.shrink_buffers();
             let _closed_if_late = timeout(ROUND_TRIP_TIMEOUT, pooled.return_to_pool()).await;
         });
     }

@@ -8,6 +8,7 @@ use std::{
     time::Duration,
 };
 
+use futures::FutureExt;
 use sqlx::{
     Connection as _, Executor, PgConnection, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
@@ -43,8 +44,9 @@ const WORK_TIMEOUT: Duration = Duration::from_secs(10);
 const TRUSTED_IDLE: Duration = Duration::from_secs(1);
 
 /// Gives up on database work that takes too long. The server's own timeouts are no help when the network is silent.
-pub async fn bounded<T, E: From<Error>>(work: impl Future<Output = Result<T, E>>) -> Result<T, E> {
-    timeout(WORK_TIMEOUT, work).await.unwrap_or_else(|_| Err(Error::TimedOut.into()))
+pub fn bounded<T, E: From<Error>>(work: impl Future<Output = Result<T, E>>) -> impl Future<Output = Result<T, E>> {
+    // An `async fn` would have room for `work` twice, in every request that is under way.
+    timeout(WORK_TIMEOUT, work).map(|outcome| outcome.unwrap_or_else(|_| Err(Error::TimedOut.into())))
 }
 
 #[derive(Clone)]
@@ -141,7 +143,8 @@ impl Database {
         match self.spares.take(|spare| self.findings.has_outdated(spare.left_pool_at.elapsed())) {
             Ok(spare) => Ok(spare),
             Err(_waiting) => {
-                let acquired = self.pool.acquire().await;
+                // This future has 13 KiB, which each caller's own would otherwise keep for as long as it lives.
+                let acquired = Box::pin(self.pool.acquire()).await;
                 if matches!(acquired, Err(sqlx::Error::PoolTimedOut)) {
                     self.timeouts.fetch_add(1, Relaxed);
                 }
