@@ -176,7 +176,7 @@ async fn mend_each(
         let reserved = reservations.get(&id).copied();
         let charges = charges.remove(&id).unwrap_or_default();
         let evidence = Evidence { reserved, charges: &charges, refunds };
-        let mended = retry_contended(|| repair.mend(purchase.clone(), evidence)).await?;
+        let mended = repair.mend(purchase, evidence).await?;
         report.orders_mended += usize::from(mended.has_changed);
         report.doubts.extend(mended.doubts.iter().map(|doubt| (id, *doubt)));
         report.unproven.extend(mended.unproven.into_iter().map(|charge| (id, charge)));

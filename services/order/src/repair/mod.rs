@@ -81,15 +81,23 @@ impl Repair {
         let next_step = |purchase: &mut Purchase, now| {
             purchase.repair(evidence, standing, RefundId(platform::new_id()), timing, now)
         };
-        let mut mended =
-            Mended { facts: purchase.stock_facts(), has_changed: false, doubts: Vec::new(), unproven: Vec::new() };
+        let facts = purchase.stock_facts();
         if purchase.order().awaiting().is_empty() && next_step(&mut purchase, platform::now()).is_none() {
-            mended.doubts.extend(purchase.lacks_a_refund(evidence).then_some(Doubt::ReasonOfRefund));
-            mended.unproven = purchase.unproven_charges(evidence);
-            return Ok(mended);
+            let doubts = Vec::from_iter(purchase.lacks_a_refund(evidence).then_some(Doubt::ReasonOfRefund));
+            return Ok(Mended { facts, has_changed: false, doubts, unproven: purchase.unproven_charges(evidence) });
         }
+        db::retry_contended(|| self.take_steps(facts.clone(), evidence, next_step)).await
+    }
 
-        let id = purchase.order().id();
+    /// `facts` are those of the order before the first step.
+    async fn take_steps(
+        &self,
+        facts: StockFacts,
+        evidence: Evidence<'_>,
+        next_step: impl Fn(&mut Purchase, Timestamp) -> Option<(Effects, Option<Doubt>)>,
+    ) -> Result<Mended, Error> {
+        let id = facts.order_id;
+        let mut mended = Mended { facts, has_changed: false, doubts: Vec::new(), unproven: Vec::new() };
         let origin = Origin { actor: Some(&self.actor), trace: Trace::unsampled() };
         let mut tx = self.purchases.database.begin().await?;
         loop {
