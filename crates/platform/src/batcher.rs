@@ -2,7 +2,13 @@
 //!
 //! The work runs in a task of its own, so a client that hangs up cannot cancel a batch that others are in.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
 
 use db::{Error, Fault, Part, bounded};
 use tokio::{
@@ -139,7 +145,12 @@ async fn answer_all<W: BatchWork>(work: Arc<W>, batch: Vec<Queued<W>>) {
 
 /// A member that is told of contention has had no effect, and is submitted again.
 async fn run_isolating<W: BatchWork>(work: &W, requests: &[W::Request]) -> Vec<Result<W::Answer, Problem>> {
-    let run = |part: Vec<_>| async move { bounded(work.run(&part)).await };
+    let has_only_raced = &AtomicBool::new(true);
+    let run = |part: Vec<_>| async move {
+        let outcome = bounded(work.run(&part)).await;
+        has_only_raced.fetch_and(matches!(outcome, Ok(_) | Err(Error::Raced)), Relaxed);
+        outcome
+    };
     let mut answers = Vec::with_capacity(requests.len());
     for Part { indexes, outcome } in db::isolate(requests, W::subject_of, run).await {
         let problem = match outcome {
@@ -147,6 +158,8 @@ async fn run_isolating<W: BatchWork>(work: &W, requests: &[W::Request]) -> Vec<R
                 answers.extend(indexes.into_iter().zip(own));
                 continue;
             }
+            // It may have lost to the failed run before it, whose locks PostgreSQL had yet to free.
+            Err(Error::Raced) if !has_only_raced.load(Relaxed) => Problem::overloaded().contended(),
             Err(error) if indexes.len() == 1 || matches!(error.fault(), Fault::Outage | Fault::Contention) => {
                 W::problem_of(error)
             }
@@ -161,6 +174,8 @@ async fn run_isolating<W: BatchWork>(work: &W, requests: &[W::Request]) -> Vec<R
 
 #[cfg(test)]
 mod tests {
+    use db::Contended;
+
     use super::*;
 
     struct Halve;
@@ -182,6 +197,36 @@ mod tests {
     async fn one_bad_member_does_not_fail_its_neighbours() {
         let answers = run_isolating(&Halve, &[2, 3, 8]).await;
         assert_eq!(answers.into_iter().map(Result::ok).collect::<Vec<_>>(), [Some(1), None, Some(4)]);
+    }
+
+    /// Its halves lose a race, after the whole has failed with this.
+    struct Racing(fn() -> Error);
+
+    impl BatchWork for Racing {
+        type Request = ();
+        type Answer = ();
+
+        async fn run(&self, requests: &[&()]) -> Result<Vec<Result<(), Problem>>, Error> {
+            Err(if requests.len() == 2 { self.0() } else { Error::Raced })
+        }
+
+        fn subject_of(_: &()) -> &str {
+            ""
+        }
+
+        fn problem_of(error: Error) -> Problem {
+            crate::idempotency::problem_of(error)
+        }
+    }
+
+    #[tokio::test]
+    async fn a_half_blames_a_repeat_only_if_the_whole_has_met_one() {
+        let blames = async |whole| {
+            let answers = run_isolating(&Racing(whole), &[(), ()]).await;
+            Vec::from_iter(answers.into_iter().map(|answer| answer.unwrap_err().blames_a_repeat()))
+        };
+        assert_eq!(blames(|| Error::Raced).await, [true, true]);
+        assert_eq!(blames(|| Error::Oversize { bytes: 1 }).await, [false, false]);
     }
 
     struct Crowded;
