@@ -4,20 +4,10 @@ use chrono::{Days, TimeDelta};
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
 
-use crate::harness::{Call, Gate, World, euros, id, items, time_of, until, until_some};
+use crate::harness::{Call, Gate, World, euros, id, items, time_of, until};
 
 fn starting(world: &World, request: Value) -> Call {
     world.order.post("/v1/bulk-actions").by_admin().json(request)
-}
-
-async fn progress(world: &World, action: &Value) -> Value {
-    let path = format!("/v1/bulk-actions/{}", action["bulkActionId"].as_str().unwrap());
-    world.order.get(&path).by_admin().persist().await.expect(200)
-}
-
-async fn done(world: &World, action: &Value) -> Value {
-    until_some("the action is done", async || Some(progress(world, action).await).filter(|now| now["status"] == "DONE"))
-        .await
 }
 
 #[tokio::test]
@@ -55,13 +45,13 @@ async fn a_show_is_called_off_whatever_state_its_orders_are_in_and_across_a_kill
     gate.abort().await;
     tokio::join!(world.order.start(), world.inventory.start());
     assert_eq!(starting(&world, request).key("k").await.expect(202)["bulkActionId"], action["bulkActionId"]);
-    until("only the payment is awaited", async || progress(&world, &action).await["done"] == 4).await;
+    until("only the payment is awaited", async || world.bulk_action(&action).await["done"] == 4).await;
     let named = json!({"orderId": id(&paying), "code": paying["code"], "customerId": "paying"});
     let awaited = json!([{"order": named, "awaits": "PAYMENT"}]);
-    until("it names that", async || progress(&world, &action).await["waitingFor"] == awaited).await;
-    assert_eq!(progress(&world, &action).await["status"], "RUNNING");
+    until("it names that", async || world.bulk_action(&action).await["waitingFor"] == awaited).await;
+    assert_eq!(world.bulk_action(&action).await["status"], "RUNNING");
     provider.authenticate(&prompt["payment"], true).await;
-    let ended = done(&world, &action).await;
+    let ended = world.ended_bulk_action(&action).await;
     assert_eq!([&ended["done"], &ended["waitingFor"], &ended["owed"]], [&json!(5), &json!([]), &json!([])]);
     assert_eq!(ended["refunds"], json!([{"provider": "stripe", "orders": 3, "amount": euros(9975)}]));
 
@@ -126,7 +116,7 @@ async fn a_dry_run_says_what_the_cancel_then_refunds_and_those_who_are_owed_by_h
         json!(["ann", transfer["code"], dollars(12_900), true])
     );
     world.reporting_refund(ann, json!({"status": "SUCCEEDED"})).await.expect(200);
-    assert_eq!(progress(&world, action).await["owed"], json!([bob]));
+    assert_eq!(world.bulk_action(action).await["owed"], json!([bob]));
 
     // More orders than one step reads lie between the two that are paid.
     world.buy_at_the_till("first", &[("STREAM", 1)], "cash").await;
@@ -137,7 +127,7 @@ async fn a_dry_run_says_what_the_cancel_then_refunds_and_those_who_are_owed_by_h
     let request = json!({"action": "CANCEL", "optionIds": ["STREAM", "SHIRT"], "dryRun": true});
     let preview = starting(&world, request).new_key().await.expect(202);
     assert_eq!(preview["status"], "RUNNING");
-    let preview = done(&world, &preview).await;
+    let preview = world.ended_bulk_action(&preview).await;
     assert_eq!([&preview["matched"], &preview["refundTotals"]], [&json!(503), &json!([euros(5985), dollars(2000)])]);
     world.finish().await;
 }
@@ -161,11 +151,11 @@ async fn one_dates_holds_are_extended_and_its_orders_cancelled() {
 
     let action =
         starting(&world, json!({"action": "CANCEL", "date": closed, "close": false})).new_key().await.expect(202);
-    assert_eq!(done(&world, &action).await["stillOrderable"], json!(["RYE"]));
+    assert_eq!(world.ended_bulk_action(&action).await["stillOrderable"], json!(["RYE"]));
     let mut shut = daily;
     shut["closedDates"] = json!([closed]);
     world.putting_option("RYE", json!({"daily": shut})).await.expect(200);
-    until("it is known to be closed", async || progress(&world, &action).await["warnings"] == json!([])).await;
+    until("it is known to be closed", async || world.bulk_action(&action).await["warnings"] == json!([])).await;
     assert_eq!(
         [&world.read(&orders[1]).await["status"], &world.read(&orders[2]).await["status"]],
         ["CANCELED", "APPROVED"]
@@ -194,7 +184,7 @@ async fn a_cancel_by_date_catches_a_pending_order_that_has_named_none() {
     let request = json!({"action": "CANCEL", "date": time_of(&bread["placedAt"]).date_naive(), "close": false});
     let action = starting(&world, request).new_key().await.expect(202);
     world.inventory.start().await;
-    assert_eq!(done(&world, &action).await["matched"], 1);
+    assert_eq!(world.ended_bulk_action(&action).await["matched"], 1);
     assert_eq!([&world.read(&bread).await["status"], &world.settled(&mug).await["status"]], ["CANCELED", "APPROVED"]);
     world.finish().await;
 }
@@ -207,13 +197,13 @@ async fn a_cancel_says_that_it_waits_for_inventory_and_asks_again_if_kafka_has_l
     world.inventory.kill().await;
     let action = starting(&world, json!({"action": "CANCEL", "optionIds": ["A"]})).new_key().await.expect(202);
     until("it says why it waits", async || {
-        progress(&world, &action).await["warnings"].to_string().contains("waits for inventory")
+        world.bulk_action(&action).await["warnings"].to_string().contains("waits for inventory")
     })
     .await;
     assert_eq!(world.read(&order).await["status"], "APPROVED");
     world.topics.delete_one("inventory.command").await;
     world.inventory.start().await;
-    assert_eq!(done(&world, &action).await["done"], 1);
+    assert_eq!(world.ended_bulk_action(&action).await["done"], 1);
     world.finish().await;
 }
 
@@ -232,6 +222,6 @@ async fn a_lock_timeout_after_the_start_does_not_say_that_nothing_was_done() {
 
     until("it was started after all", async || world.read(&order).await["status"] == "CANCELED").await;
     let action = starting(&world, request).key("k").await.expect(202);
-    assert_eq!(done(&world, &action).await["done"], 1);
+    assert_eq!(world.ended_bulk_action(&action).await["done"], 1);
     world.finish().await;
 }

@@ -3,7 +3,7 @@
 use chrono::{Days, Utc};
 use serde_json::{Value, json};
 
-use crate::harness::{Call, Trap, World, euros, id, time_of, token, until, until_some, verdict};
+use crate::harness::{Call, Trap, World, euros, id, time_of, token, until, verdict};
 
 const VISA: &str = "pm_card_visa";
 
@@ -147,9 +147,7 @@ async fn a_look_up_only_looks_and_a_retry_pays_one_refund() {
 async fn call_off(world: &World, mut request: Value) -> Value {
     request["action"] = json!("CANCEL");
     let started = world.order.post("/v1/bulk-actions").by_admin().new_key().json(request).persist().await.expect(202);
-    let path = format!("/v1/bulk-actions/{}", started["bulkActionId"].as_str().unwrap());
-    let read = async || world.order.get(&path).by_admin().persist().await.expect(200);
-    until_some("it is done", async || Some(read().await).filter(|action| action["status"] == "DONE")).await
+    world.ended_bulk_action(&started).await
 }
 
 fn counts(action: &Value) -> Value {

@@ -3,7 +3,7 @@
 use local_stack::Signal;
 use serde_json::json;
 
-use crate::harness::{World, euros, items, until};
+use crate::harness::{Link, Proxy, World, euros, items, until};
 
 #[tokio::test]
 async fn an_order_is_decided_by_the_rows_as_they_are_and_not_as_they_were_remembered() {
@@ -36,6 +36,42 @@ async fn an_order_is_decided_by_the_rows_as_they_are_and_not_as_they_were_rememb
     settles_from_memory(&world).await;
     world.open_sale(json!({"optionIds": ["A"]})).await;
     world.ordering("dan", &[("A", 1)]).await.problem(403, "not_admitted");
+    world.finish().await;
+}
+
+#[tokio::test]
+async fn a_shortcut_that_is_cut_before_or_after_its_commit_takes_effect_once() {
+    let world = World::migrated(&[]).await;
+    let mut networks = Vec::new();
+    for (service, replica) in [("order", &world.order), ("inventory", &world.inventory)] {
+        let network = Proxy::to(&world.database_url(service)).await;
+        replica.set("DATABASE_URL", &network.url);
+        networks.push(network);
+    }
+    let world = world.started().await;
+    world.add_option("A", 10_000).await;
+
+    for network in &networks {
+        for after in [false, true] {
+            let earlier = network.failed_shortcuts();
+            // A shortcut that is resting leaves the order to a transaction.
+            until("a shortcut has been cut", async || {
+                settles_from_memory(&world).await;
+                let [available, held, sold] = world.stock("A").await;
+                network.set(Link::FailsAtCommit { after, silent: false });
+                let mending = async {
+                    network.fails_a_commit().await;
+                    network.set(Link::Up);
+                };
+                let ((), answer) = tokio::join!(mending, world.ordering("ann", &[("A", 1)]).persist());
+                assert_eq!(world.settled(&answer.expect(201)).await["status"], "APPROVED");
+                world.quiet().await;
+                assert_eq!(world.stock("A").await, [available - 1, held + 1, sold]);
+                network.failed_shortcuts() > earlier
+            })
+            .await;
+        }
+    }
     world.finish().await;
 }
 

@@ -20,9 +20,9 @@ use super::{
     sending::Outcome,
     stage::Stage,
     stock,
-    values::{list, number, text, was_paid},
+    values::{number, text, was_paid},
 };
-use crate::harness::{World, id, until};
+use crate::harness::{World, id, list, until};
 
 /// Of the work that the clients have left behind. What has been given an hour, or is a regular's to report, stays open.
 pub async fn work_has_ended(stage: &Stage) {
@@ -92,7 +92,7 @@ pub async fn everything(stage: &Stage, customers: &[Customer], sequences: Vec<Se
         ("through a queue", admitted),
         ("coupons", coupons),
         ("exchanges", count(|order| order["exchangeOf"].is_string())),
-        ("handed over", count(|order| list(&order["items"]).any(|line| line["fulfilled"] != 0))),
+        ("handed over", count(is_handed_over)),
         ("erased", count(|order| order["erasedAt"].is_string())),
         ("disputes", stage.provider.list("disputes").await.len()),
         ("bulk cancels", world.all("/v1/bulk-actions?").await.len()),
@@ -149,10 +149,14 @@ fn what_the_client_was_told(customer: &Customer, visit: &Visit, orders: &[&Value
     let may_be_cancelled = has_other_enders || any_may_have_happened(&visit.cancels);
     assert!(order["reason"] != "REQUESTED" || may_be_cancelled, "nobody cancelled {order}");
 
-    let is_handed_over = list(&order["items"]).any(|line| line["fulfilled"] != 0);
-    assert!(agrees(visit.hand_over.as_ref(), is_handed_over), "a handover is lost or made up: {visit:?} {order}");
+    let is_handover_right = agrees(visit.hand_over.as_ref(), is_handed_over(order));
+    assert!(is_handover_right, "a handover is lost or made up: {visit:?} {order}");
     let is_erased = order["erasedAt"].is_string() && order["customerId"] != customer.id;
     assert!(agrees(customer.erasure.as_ref(), is_erased), "an erasure is lost or made up: {customer:?} {order}");
+}
+
+fn is_handed_over(order: &Value) -> bool {
+    list(&order["items"]).any(|line| line["fulfilled"] != 0)
 }
 
 fn agrees(asked: Option<&Outcome>, has_happened: bool) -> bool {

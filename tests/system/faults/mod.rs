@@ -36,7 +36,7 @@ use self::{
     schedule::Schedule,
     stage::{SETTINGS, Side, Stage, Wiring},
 };
-use crate::harness::{Load, World, patiently, setting, until};
+use crate::harness::{Load, Proxy, World, patiently, setting, until};
 
 /// For each shop.
 const LEAST_PAID_ORDERS: i64 = 100;
@@ -85,6 +85,8 @@ async fn play(stage: Stage, mut schedule: Schedule, goal: &Goal) {
         () = Box::pin(checking) => {}
         () = patiently(outside::keep_sweeping(&stage)) => {}
     }
+    let shortcuts: usize = stage.networks.iter().map(Proxy::failed_shortcuts).sum();
+    stage.say(format!("{shortcuts} shortcuts were cut at their commit"));
     stage.say(format!("{schedule}. Beside a fault, other work took at most {:.1?}", nemesis.slowest));
     stage.finish().await;
 }

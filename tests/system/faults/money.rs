@@ -11,9 +11,9 @@ use super::{
     outside::TILL_METHOD,
     sending::Outcome,
     stage::Stage,
-    values::{amount_of, by, list, number, text, was_paid},
+    values::{amount_of, by, number, text, was_paid},
 };
-use crate::harness::id;
+use crate::harness::{id, list};
 
 /// What has become of one charge.
 #[derive(Debug, Default, PartialEq, Eq)]

@@ -7,7 +7,6 @@ use serde_json::json;
 use super::{
     catalogue::{RESTOCKED, SHOW, STOCK},
     stage::Stage,
-    values::text,
 };
 use crate::harness::until;
 
@@ -24,10 +23,9 @@ pub async fn run(stage: &Stage) {
         let action = json!({"action": "CANCEL", "optionIds": [SHOW], "restock": true, "includeFulfilled": true});
         let started =
             world.order.post("/v1/bulk-actions").by_admin().new_key().json(action).persist().await.expect(202);
-        let path = format!("/v1/bulk-actions/{}", text(&started["bulkActionId"]));
         until("the bulk cancel is done", async || {
             stage.next_wave().await;
-            world.order.get(&path).by_admin().persist().await.expect(200)["status"] == "DONE"
+            world.bulk_action(&started).await["status"] == "DONE"
         })
         .await;
         let reopen = world.inventory.put(&format!("/v1/options/{SHOW}")).by_admin().json(json!({"orderable": true}));

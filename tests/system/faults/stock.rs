@@ -7,9 +7,9 @@ use serde_json::Value;
 use super::{
     catalogue::{DAILY, LIMIT, LIMITED, QUEUED, RESTOCKED, SHARED, STOCK},
     stage::Stage,
-    values::{by, list, number, text},
+    values::{by, number, text},
 };
-use crate::harness::id;
+use crate::harness::{id, list};
 
 pub async fn is_conserved(stage: &Stage, orders: &[Value], refunds: &[Value]) {
     let refunds_of = by(refunds, "/orderId");

@@ -22,10 +22,6 @@ pub fn amount_of(holder: &Value) -> i64 {
     number(&holder["amount"]["amount"])
 }
 
-pub fn list(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
 /// Whether the order has ever been PAID.
 pub fn was_paid(order: &Value) -> bool {
     matches!(order["payment"]["status"].as_str(), Some("SUCCEEDED" | "REFUNDING" | "REFUNDED"))

@@ -16,6 +16,7 @@
 
 mod backups;
 mod books;
+mod bulk_actions;
 mod call;
 mod cli;
 mod commands;
@@ -63,7 +64,7 @@ pub use self::{
     queue::QUEUE,
     replica::Replica,
     shared::unique,
-    shop::{id, items, merged, verdict},
+    shop::{id, items, list, merged, verdict},
     stuck::{Obstacle, StuckRow},
     topics::Topics,
     toss::TOSS_KEY,

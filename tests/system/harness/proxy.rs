@@ -38,6 +38,12 @@ const COMMIT: &[u8] = b"Q\0\0\0\x0bCOMMIT\0";
 const GUARD: &str = "require_rows(";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
+enum Commit {
+    OfTransaction,
+    Shortcut,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Protocol {
     Plain,
     Kafka,
@@ -48,7 +54,7 @@ pub struct Proxy {
     pub url: String,
     server: Arc<AtomicU16>,
     link: watch::Sender<Link>,
-    failed_commits: watch::Sender<()>,
+    failed_commits: watch::Sender<Vec<Commit>>,
     _task: AbortOnDropHandle<()>,
 }
 
@@ -72,7 +78,7 @@ impl Proxy {
         url.set_port(Some(port)).unwrap();
         let listener = TcpListener::bind(("127.0.0.1", port)).await.unwrap();
         let (link, state) = watch::channel(Link::Up);
-        let failed_commits = watch::Sender::new(());
+        let failed_commits = watch::Sender::new(Vec::new());
         let failed = failed_commits.clone();
         let task = tokio::spawn(async move {
             let mut connections = JoinSet::new();
@@ -97,6 +103,11 @@ impl Proxy {
     pub async fn fails_a_commit(&self) {
         timeout(TIMEOUT, self.failed_commits.subscribe().changed()).await.expect("a commit comes").unwrap();
     }
+
+    /// How many of the commits that it has made to fail were shortcuts.
+    pub fn failed_shortcuts(&self) -> usize {
+        self.failed_commits.borrow().iter().filter(|commit| **commit == Commit::Shortcut).count()
+    }
 }
 
 async fn carry(
@@ -104,7 +115,7 @@ async fn carry(
     mut client: TcpStream,
     port: u16,
     mut link: watch::Receiver<Link>,
-    failed: watch::Sender<()>,
+    failed: watch::Sender<Vec<Commit>>,
 ) -> io::Result<()> {
     let mut server = TcpStream::connect(("127.0.0.1", port)).await?;
     client.set_nodelay(true)?;
@@ -119,10 +130,10 @@ async fn carry(
                 0 => break,
                 length => {
                     let state = *link.borrow();
-                    let is_commit = commits.is_asked_by(&request[..length]);
-                    if let Link::FailsAtCommit { after, silent } = state && is_commit {
+                    let commit = commits.asked_by(&request[..length]);
+                    if let Link::FailsAtCommit { after, silent } = state && let Some(commit) = commit {
                         server.write_all(&request[..if after { length } else { 0 }]).await?;
-                        failed.send_replace(());
+                        failed.send_modify(|failed| failed.push(commit));
                         while silent && client.read(&mut request).await? > 0 {}
                         // If silent, the server is not told that its client has gone, and must time out by itself.
                         drop(client);
@@ -155,16 +166,16 @@ struct Commits {
 }
 
 impl Commits {
-    fn is_asked_by(&mut self, sent: &[u8]) -> bool {
+    fn asked_by(&mut self, sent: &[u8]) -> Option<Commit> {
         // After its type and its length, a Parse has a name and a query, and a Bind has a portal and that name.
         let mut texts = sent.get(5..).unwrap_or_default().split(|byte| *byte == 0);
         match (sent[0], texts.next(), texts.next()) {
             (b'P', Some(name), Some(query)) if String::from_utf8_lossy(query).contains(GUARD) => {
                 self.shortcuts.push(name.to_vec());
-                false
+                None
             }
-            (b'B', _, Some(name)) if self.shortcuts.iter().any(|known| known == name) => true,
-            _ => sent.ends_with(COMMIT),
+            (b'B', _, Some(name)) if self.shortcuts.iter().any(|known| known == name) => Some(Commit::Shortcut),
+            _ => sent.ends_with(COMMIT).then_some(Commit::OfTransaction),
         }
     }
 }

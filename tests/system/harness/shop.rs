@@ -9,6 +9,11 @@ pub fn items(lines: &[(&str, i64)]) -> Value {
     json!({"items": items})
 }
 
+/// Nothing, unless `value` is an array.
+pub fn list(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
 pub fn id(order: &Value) -> &str {
     order["orderId"].as_str().unwrap_or_else(|| panic!("not an order: {order}"))
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{finish_healthy, of_order};
-use crate::harness::{Obstacle, World, id, until_some};
+use crate::harness::{Obstacle, World, id};
 
 /// A new option, and orders that hold all its units.
 async fn sell_out(world: &World, option: &str, units: i64) -> Vec<Value> {
@@ -15,21 +15,13 @@ async fn sell_out(world: &World, option: &str, units: i64) -> Vec<Value> {
     orders
 }
 
-/// Returns the action's id.
-async fn cancel_all(world: &World, option: &str) -> String {
+async fn cancel_all(world: &World, option: &str) -> Value {
     let call = world.order.post("/v1/bulk-actions").by_admin().new_key();
-    let action = call.json(json!({"action": "CANCEL", "optionIds": [option]})).persist().await.expect(202);
-    action["bulkActionId"].as_str().unwrap().to_owned()
+    call.json(json!({"action": "CANCEL", "optionIds": [option]})).persist().await.expect(202)
 }
 
-async fn action_once(world: &World, action: &str, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
-    let path = format!("/v1/bulk-actions/{action}");
-    let read = async || world.order.get(&path).by_admin().persist().await.expect(200);
-    until_some(&format!("the action {what}"), async || Some(read().await).filter(&holds)).await
-}
-
-async fn ended(world: &World, action: &str) -> Value {
-    action_once(world, action, "is DONE", |now| now["status"] == "DONE").await
+fn id_of(action: &Value) -> &str {
+    action["bulkActionId"].as_str().unwrap()
 }
 
 #[tokio::test]
@@ -38,7 +30,7 @@ async fn an_unwritable_order_is_the_only_failure() {
     let order = sell_out(&world, "A", 10).await.remove(2);
     let row = Obstacle::Trigger.put_on(&world.order_db, "orders", &of_order(&order)).await;
 
-    let action = ended(&world, &cancel_all(&world, "A").await).await;
+    let action = world.ended_bulk_action(&cancel_all(&world, "A").await).await;
     assert_eq!([&action["matched"], &action["done"], &action["failed"]], [10, 10, 1]);
     assert_eq!(action["failures"][0]["orderId"], order["orderId"]);
     world.stock_becomes("A", [9, 1, 0]).await;
@@ -58,22 +50,23 @@ async fn a_locked_order_is_waited_for_and_a_stuck_action_holds_up_no_other() {
         let locked_order = Obstacle::Lock.put_on(&world.order_db, "orders", &of_order(&order)).await;
         let action = cancel_all(&world, &option).await;
         let waits = |now: &Value| now["done"] == 9 && now["warnings"].to_string().contains(id(&order));
-        let waiting = action_once(&world, &action, "has done nine and names the tenth", waits).await;
+        let waiting = world.bulk_action_once(&action, "has done nine and names the tenth", waits).await;
         assert_eq!((&waiting["status"], &waiting["failed"]), (&json!("RUNNING"), &json!(0)));
         world.stock_becomes(&option, [9, 1, 0]).await;
 
-        let row = obstacle.put_on(&world.order_db, "bulk_actions", &format!("bulk_action_id = '{action}'")).await;
+        let row =
+            obstacle.put_on(&world.order_db, "bulk_actions", &format!("bulk_action_id = '{}'", id_of(&action))).await;
         locked_order.free().await;
         stuck.push((row, action, option));
     }
 
     sell_out(&world, "OTHER", 2).await;
-    assert_eq!(ended(&world, &cancel_all(&world, "OTHER").await).await["done"], 2);
+    assert_eq!(world.ended_bulk_action(&cancel_all(&world, "OTHER").await).await["done"], 2);
 
     for (row, action, option) in stuck {
-        row.is_named_by(&world.order, &action).await;
+        row.is_named_by(&world.order, id_of(&action)).await;
         row.free().await;
-        let action = ended(&world, &action).await;
+        let action = world.ended_bulk_action(&action).await;
         assert_eq!([&action["done"], &action["failed"]], [10, 0]);
         world.stock_becomes(&option, [10, 0, 0]).await;
     }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{RealShop, given, number, text};
 use crate::{
-    harness::{Answer, Call, id, merged, until, won},
+    harness::{Answer, Call, id, merged, won},
     reference::{
         actions::{Action, Number, Return, Step},
         catalogue::{Buyer, Charge, Good, POSTAGE, Provider},
@@ -28,9 +28,7 @@ impl RealShop<'_> {
                 self.handovers.extend(location.map(|path| (*step, path.to_str().unwrap().to_owned())));
             }
             Action::BulkCancel { .. } => {
-                let path = format!("/v1/bulk-actions/{}", text(&answer.body["bulkActionId"]));
-                let progress = async || self.world.order.get(&path).by_admin().persist().await.expect(200);
-                until("the bulk action is done", async || progress().await["status"] == "DONE").await;
+                self.world.ended_bulk_action(&answer.body).await;
             }
             _ => {}
         }

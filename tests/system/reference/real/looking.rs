@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::{RealShop, number, text};
 use crate::{
-    harness::{Provider, World, id, until},
+    harness::{Provider, World, id, list, until},
     reference::{
         actions::Number,
         catalogue::{Buyer, Good},
@@ -232,8 +232,4 @@ fn by_method(entry: &Value) -> String {
 
 fn rate(value: &Value) -> Option<i64> {
     value.as_f64().map(|rate| rate as i64)
-}
-
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
 }
