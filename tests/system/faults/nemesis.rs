@@ -12,12 +12,13 @@ use rand::{RngExt, SeedableRng, rngs::StdRng};
 use tokio::time::sleep;
 
 use super::{
+    catalogue::PROBE,
     lasting::Lasting,
     liveness::{self, Part, Probes, orders_settle_on},
     owner, restoring,
     stage::{Side, Stage},
 };
-use crate::harness::{Link, Replica, standby, until};
+use crate::harness::{Link, Replica, id, standby, until};
 
 /// What health says of orders that do not settle.
 const STALLED: [&str; 2] = ["has not reached Kafka", "has not answered"];
@@ -214,9 +215,13 @@ impl Round<'_> {
     }
 
     async fn do_without_kafka(&mut self) {
+        let world = &self.stage.world;
+        let order = liveness::place(&world.order, PROBE).await;
         tokio::join!(sleep(self.lasts), self.work_goes_on(0, &[Part::Kafka]));
+        let read = world.order.get(&format!("/v1/orders/{}", id(&order))).by_backend().persist().await.expect(200);
+        assert_eq!(read["status"], "PENDING", "Kafka is not away");
         if self.is_long {
-            liveness::health_says(&[&self.stage.world.order], &STALLED).await;
+            liveness::health_says(&[&world.order], &STALLED).await;
         }
     }
 
