@@ -14,12 +14,15 @@ use rdkafka::{
     error::{KafkaError, KafkaResult, RDKafkaErrorCode},
     producer::{BaseProducer, DeliveryResult, Producer, ProducerContext},
 };
+use tokio::{runtime::Handle, time::timeout};
 
 use crate::ends;
 
 /// The shortest that brokers allow by default. A killed replica's partitions wait this long.
 const SESSION_TIMEOUT: Duration = Duration::from_secs(6);
 const ADMIN_TIMEOUT: Duration = Duration::from_secs(3);
+/// Longer than all the steps of making the topics together.
+const TOPICS_TIMEOUT: Duration = Duration::from_secs(15);
 
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Kafka")]
@@ -133,8 +136,7 @@ impl Kafka {
     /// Creates the topics that are missing. It looks first, so a cluster that forbids creating them is no obstacle.
     pub(crate) async fn ensure_topics(&self) -> KafkaResult<()> {
         let kafka = self.clone();
-        let work = tokio::task::spawn_blocking(move || kafka.ensure_topics_blocking());
-        work.await.unwrap_or(Err(KafkaError::Canceled))
+        call_within(TOPICS_TIMEOUT, move || kafka.ensure_topics_blocking()).await
     }
 
     /// A request that fails says only "transport failure". The cause, such as a wrong password or an untrusted
@@ -147,11 +149,18 @@ impl Kafka {
             if let Some(reason) = probe.context().0.get() {
                 tracing::warn!(reason, "a Kafka broker cannot be used");
             }
+            close_in_background(probe);
         }
     }
 
     pub(crate) fn ensure_topics_blocking(&self) -> KafkaResult<()> {
         let admin: AdminClient<DefaultClientContext> = self.config(&[], &[]).create()?;
+        let outcome = self.create_missing_topics(&admin);
+        close_in_background(admin);
+        outcome
+    }
+
+    fn create_missing_topics(&self, admin: &AdminClient<DefaultClientContext>) -> KafkaResult<()> {
         let existing = admin.inner().fetch_metadata(None, ADMIN_TIMEOUT).inspect_err(|_| self.log_why_unreachable())?;
         let mut missing: Vec<_> = self.topics.iter().map(|topic| (self.prefixed(topic.name), topic)).collect();
         missing.retain(|(name, _)| existing.topics().iter().all(|found| found.name() != name));
@@ -168,7 +177,8 @@ impl Kafka {
         }
         let options =
             AdminOptions::new().request_timeout(Some(ADMIN_TIMEOUT * 2)).operation_timeout(Some(ADMIN_TIMEOUT));
-        for outcome in futures::executor::block_on(admin.create_topics(&new_topics, &options))? {
+        let creating = timeout(ADMIN_TIMEOUT * 3, admin.create_topics(&new_topics, &options));
+        for outcome in Handle::current().block_on(creating).map_err(|_| timed_out())?? {
             match outcome {
                 Ok(name) => tracing::info!(topic = name, "created topic"),
                 Err((_, RDKafkaErrorCode::TopicAlreadyExists)) => {}
@@ -207,6 +217,16 @@ fn parse_properties(text: &str) -> Result<Vec<(String, String)>, KafkaSetupError
         .collect()
 }
 
+/// Runs a blocking `call`, and gives it up if it overstays: a client that hangs must not stop its consumer or relay for good.
+async fn call_within(limit: Duration, call: impl FnOnce() -> KafkaResult<()> + Send + 'static) -> KafkaResult<()> {
+    let ended = timeout(limit, tokio::task::spawn_blocking(call)).await.map_err(|_| timed_out())?;
+    ended.unwrap_or(Err(KafkaError::Canceled))
+}
+
+fn timed_out() -> KafkaError {
+    KafkaError::AdminOp(RDKafkaErrorCode::OperationTimedOut)
+}
+
 /// Dropping a client waits for its threads, and for a broker that may be gone. The receiver ends when that is over.
 pub(crate) fn close_in_background(client: impl Send + 'static) -> tokio::sync::oneshot::Receiver<()> {
     let (closing, closed) = tokio::sync::oneshot::channel();
@@ -217,6 +237,13 @@ pub(crate) fn close_in_background(client: impl Send + 'static) -> tokio::sync::o
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[tokio::test]
+    async fn a_call_that_hangs_is_given_up() {
+        let (_until_the_end, hanging) = std::sync::mpsc::channel::<()>();
+        let call = move || hanging.recv().map_err(|_| KafkaError::Canceled);
+        assert_eq!(call_within(Duration::from_millis(10), call).await, Err(timed_out()));
+    }
 
     #[test]
     fn properties_are_read_as_editors_save_them() {
