@@ -10,10 +10,11 @@ use std::{
 
 use futures::FutureExt;
 use sqlx::{
-    Connection as _, Executor, PgConnection, PgPool,
+    Connection as _, Executor, PgConnection, PgPool, Postgres,
+    pool::PoolConnection,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
-use tokio::time::timeout;
+use tokio::{sync::Semaphore, time::timeout};
 
 use crate::{
     Address, Connection, Error, Transaction,
@@ -52,6 +53,8 @@ pub fn bounded<T, E: From<Error>>(work: impl Future<Output = Result<T, E>>) -> i
 #[derive(Clone)]
 pub struct Database {
     pool: PgPool,
+    /// To ask the pool: one for each connection.
+    turns: Arc<Semaphore>,
     signals: Arc<Signals>,
     address: Arc<Address>,
     findings: Arc<Findings>,
@@ -102,6 +105,7 @@ impl Database {
         let lock_waits = LockWaits::for_pool_of(connections);
         Self {
             pool,
+            turns: Arc::new(Semaphore::new(connections as usize)),
             signals: Arc::default(),
             address,
             findings,
@@ -143,14 +147,20 @@ impl Database {
         match self.spares.take(|spare| self.findings.has_outdated(spare.left_pool_at.elapsed())) {
             Ok(spare) => Ok(spare),
             Err(_waiting) => {
-                // This future has 13 KiB, which each caller's own would otherwise keep for as long as it lives.
-                let acquired = Box::pin(self.pool.acquire()).await;
+                let acquired = timeout(ROUND_TRIP_TIMEOUT, self.acquire_in_turn()).await;
+                let acquired = acquired.unwrap_or(Err(sqlx::Error::PoolTimedOut));
                 if matches!(acquired, Err(sqlx::Error::PoolTimedOut)) {
                     self.timeouts.fetch_add(1, Relaxed);
                 }
                 Ok(Connection::new(acquired?))
             }
         }
+    }
+
+    /// The pool's future has 13 KiB. So it is boxed, and a crowd of callers waits without it.
+    async fn acquire_in_turn(&self) -> sqlx::Result<PoolConnection<Postgres>> {
+        let _turn = self.turns.acquire().await.expect("the semaphore is never closed");
+        Box::pin(self.pool.acquire()).await
     }
 
     pub fn usage(&self) -> PoolUsage {
