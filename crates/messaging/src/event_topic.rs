@@ -3,20 +3,24 @@
 //! A partition's end only ever moves on. So records are lost if Kafka gives an earlier end than it once had, or puts a new
 //! record before that end.
 
-use std::{
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use contracts::Topic;
 use rdkafka::{
     error::{KafkaError, KafkaResult},
     producer::{BaseProducer, Producer},
 };
+use tokio::sync::Mutex;
 
-use crate::{Kafka, ends::Ends, kafka::close_in_background};
+use crate::{
+    Kafka,
+    ends::Ends,
+    kafka::{call_within, close_in_background},
+};
 
 const TIMEOUT: Duration = Duration::from_secs(2);
+/// Of all the requests of one look, which may have to make the topics.
+const LOOK_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Clone)]
 pub struct EventTopic {
@@ -43,22 +47,29 @@ impl EventTopic {
 
     /// The relay learns the ends as it sends. This is for the times in which it has nothing to send. It does not wait.
     pub fn ask_kafka(&self) {
-        let this = self.clone();
-        tokio::task::spawn_blocking(move || {
-            // A look that is still waiting for Kafka makes another needless.
-            let Ok(mut client) = this.client.try_lock() else { return };
-            if let Err(error) = this.read_ends(&mut client) {
-                tracing::debug!(%error, "cannot read the ends of order.event");
-                close_in_background(client.take());
-            }
+        // A look that is still waiting for Kafka makes another needless.
+        let Ok(mut kept) = self.client.clone().try_lock_owned() else { return };
+        let (this, client) = (self.clone(), kept.take());
+        tokio::spawn(async move {
+            let looked = call_within(LOOK_TIMEOUT, move || this.look(client)).await;
+            *kept = looked.inspect_err(|error| tracing::debug!(%error, "cannot read the ends of order.event")).ok();
         });
     }
 
-    fn read_ends(&self, client: &mut Option<BaseProducer>) -> KafkaResult<()> {
+    /// Returns the client, for the next look.
+    fn look(&self, client: Option<BaseProducer>) -> KafkaResult<BaseProducer> {
         let producer = match client {
             Some(producer) => producer,
-            None => client.insert(self.kafka.config(&[], &[("allow.auto.create.topics", "false")]).create()?),
+            None => self.kafka.config(&[], &[("allow.auto.create.topics", "false")]).create()?,
         };
+        if let Err(error) = self.read_ends(&producer) {
+            close_in_background(producer);
+            return Err(error);
+        }
+        Ok(producer)
+    }
+
+    fn read_ends(&self, producer: &BaseProducer) -> KafkaResult<()> {
         producer.poll(Duration::ZERO);
         let known = &self.kafka.event_topic;
         let before = known.ends();

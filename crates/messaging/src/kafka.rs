@@ -218,7 +218,10 @@ fn parse_properties(text: &str) -> Result<Vec<(String, String)>, KafkaSetupError
 }
 
 /// Runs a blocking `call`, and gives it up if it overstays: a client that hangs must not stop its consumer or relay for good.
-async fn call_within(limit: Duration, call: impl FnOnce() -> KafkaResult<()> + Send + 'static) -> KafkaResult<()> {
+pub(crate) async fn call_within<T: Send + 'static>(
+    limit: Duration,
+    call: impl FnOnce() -> KafkaResult<T> + Send + 'static,
+) -> KafkaResult<T> {
     let ended = timeout(limit, tokio::task::spawn_blocking(call)).await.map_err(|_| timed_out())?;
     ended.unwrap_or(Err(KafkaError::Canceled))
 }

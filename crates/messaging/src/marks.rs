@@ -15,7 +15,11 @@ use rdkafka::{
     },
 };
 
-use crate::{Kafka, kafka::close_in_background, record::header_of};
+use crate::{
+    Kafka,
+    kafka::{call_within, close_in_background},
+    record::header_of,
+};
 
 pub(crate) const HEADER: &str = "ordersaga-mark";
 
@@ -54,17 +58,11 @@ impl Kafka {
     /// say. `group` is only named, and not joined.
     pub async fn last_marks(&self, group: &'static str, topics: Vec<Topic>) -> Option<Vec<Mark>> {
         let kafka = self.clone();
-        let reading = tokio::task::spawn_blocking(move || {
-            let mut marks = LatestMarks::default();
-            let read = kafka.read_marks(group, &topics, &mut marks);
-            read.inspect_err(|error| tracing::info!(%error, "Kafka cannot yet say how far the database had come"))
-                .ok()?;
-            Some(marks.take())
-        });
-        reading.await.ok()?
+        let read = call_within(READ_TIMEOUT * 2, move || kafka.read_marks(group, &topics)).await;
+        read.inspect_err(|error| tracing::info!(%error, "Kafka cannot yet say how far the database had come")).ok()
     }
 
-    fn read_marks(&self, group: &str, topics: &[Topic], marks: &mut LatestMarks) -> KafkaResult<()> {
+    fn read_marks(&self, group: &str, topics: &[Topic]) -> KafkaResult<Vec<Mark>> {
         let deadline = Instant::now() + READ_TIMEOUT;
         let tuning = [("fetch.wait.max.ms", "10"), ("queued.max.messages.kbytes", "8192")];
         let required =
@@ -72,17 +70,18 @@ impl Kafka {
         let mut config = self.config(&tuning, &required);
         config.set("group.id", self.prefixed(group));
 
+        let mut marks = LatestMarks::default();
         // One at a time, because the end of a partition is reported without its topic.
         for topic in topics {
             let consumer: BaseConsumer = config.create()?;
-            let read = self.read_tail(&consumer, *topic, deadline, marks);
+            let read = self.read_tail(&consumer, *topic, deadline, &mut marks);
             close_in_background(consumer);
             let code = read.as_ref().err().and_then(KafkaError::rdkafka_error_code);
             if !matches!(code, Some(TopicAuthorizationFailed | GroupAuthorizationFailed)) {
                 read?;
             }
         }
-        Ok(())
+        Ok(marks.take())
     }
 
     fn read_tail(
