@@ -69,7 +69,7 @@ where
     E: Contended,
     F: Future<Output = Result<T, E>>,
 {
-    let deadline = Instant::now() + RETRY_FOR;
+    let mut first_failure = None;
     let is_in_batch = MAY_WAIT.try_get().is_ok();
     let mut pauses = BACKOFF.with_jitter().build();
     let mut earlier = None;
@@ -81,7 +81,8 @@ where
         // PostgreSQL reports a failure before it frees the locks, so a try can meet the one before it and take that for
         // a repeat. Only a real repeat is in the way of every try.
         let error = earlier.filter(|_| latest.blames_a_repeat()).unwrap_or(latest);
-        if Instant::now() >= deadline {
+        // Counted from the start, the time could be over before long work, such as a repair, has been tried again.
+        if first_failure.get_or_insert_with(Instant::now).elapsed() >= RETRY_FOR {
             return Err(error);
         }
         earlier = Some(error);
@@ -91,6 +92,8 @@ where
 
 #[cfg(test)]
 mod tests {
+    use futures::FutureExt;
+
     use super::*;
 
     #[derive(Debug, Clone, Copy, PartialEq)]
@@ -124,5 +127,15 @@ mod tests {
             failure_after(&[Met::Repeat, Met::LockedRow])
         );
         assert_eq!(failures, (Met::Repeat, Met::LockedRow, Met::LockedRow));
+    }
+
+    #[tokio::test]
+    async fn long_work_is_tried_again_too() {
+        let mut tries = [(RETRY_FOR, Err(Met::LockedRow)), (Duration::ZERO, Ok(()))].into_iter();
+        let work = || {
+            let (takes, outcome) = tries.next().unwrap();
+            sleep(takes).map(move |()| outcome)
+        };
+        assert_eq!(retry_contended(work).await, Ok(()));
     }
 }
