@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::harness::conda;
+use crate::harness::{conda, list};
 
 const COMPOSE: &str = include_str!("../../docker-compose.yml");
 const DOCKERFILE: &str = include_str!("../../Dockerfile");
@@ -33,8 +33,8 @@ fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
 }
 
-fn list(value: &Value) -> Vec<&str> {
-    value.as_array().into_iter().flatten().map(text).collect()
+fn texts(value: &Value) -> Vec<&str> {
+    list(value).map(text).collect()
 }
 
 fn variables(service: &Value) -> impl Iterator<Item = (&String, &Value)> {
@@ -58,7 +58,7 @@ const TRACING: [&str; 4] =
 fn each_container_is_given_exactly_the_settings_that_its_commands_read() {
     assert!(DOCKERFILE.contains(r#"ENTRYPOINT ["ordersaga"]"#));
     let mut read: BTreeMap<_, _> =
-        ours().into_iter().map(|(name, service)| (name, settings_of(&list(&service["command"])))).collect();
+        ours().into_iter().map(|(name, service)| (name, settings_of(&texts(&service["command"])))).collect();
     // The services migrate as they start.
     let mut tools = subcommands_in(&help_of(&[]));
     tools.retain(|command| !read.contains_key(command) && !["up", "migrate"].contains(&command.as_str()));
@@ -159,8 +159,8 @@ fn each_service_is_published_and_probed_where_it_listens() {
     for (name, service) in ours() {
         let listen = text(&service["environment"]["LISTEN_ADDR"]);
         let port = listen.strip_prefix("0.0.0.0:").expect("a published port does not reach a container's loopback");
-        assert_eq!(list(&service["ports"]), [format!("127.0.0.1:{port}:{port}")], "{name}");
-        let probe = list(&service["healthcheck"]["test"]);
+        assert_eq!(texts(&service["ports"]), [format!("127.0.0.1:{port}:{port}")], "{name}");
+        let probe = texts(&service["healthcheck"]["test"]);
         assert!(probe.contains(&format!("http://127.0.0.1:{port}/readyz").as_str()), "{name}: {probe:?}");
         assert!(DOCKERFILE.lines().any(|line| line.contains("install") && line.contains(probe[1])), "{probe:?}");
     }
@@ -184,8 +184,8 @@ fn each_service_waits_for_kafka_and_a_database_of_its_own() {
 #[test]
 fn every_server_has_a_health_check_and_is_published_on_loopback_only() {
     for (name, service) in services() {
-        assert!(name == "tools" || !list(&service["healthcheck"]["test"]).is_empty(), "{name}");
-        assert!(list(&service["ports"]).iter().all(|port| port.starts_with("127.0.0.1:")), "{name}");
+        assert!(name == "tools" || !texts(&service["healthcheck"]["test"]).is_empty(), "{name}");
+        assert!(texts(&service["ports"]).iter().all(|port| port.starts_with("127.0.0.1:")), "{name}");
         assert!(service["network_mode"].is_null(), "{name}");
     }
 }
@@ -206,7 +206,7 @@ fn named_volumes_are_mounted_where_the_servers_write() {
             }
             (image, _) => panic!("where does {image} keep its data?"),
         };
-        let mounts = list(&service["volumes"]);
+        let mounts = texts(&service["volumes"]);
         let volume = mounts.iter().find_map(|mount| mount.strip_suffix(&format!(":{data_path}")));
         assert!(volume.is_some_and(|volume| unused.remove(volume).is_some()), "{name} has no volume of its own");
     }
@@ -269,7 +269,7 @@ fn no_secret_has_a_default() {
 #[test]
 fn the_sandbox_can_write_its_volume() {
     let sandbox = &ours()["sandbox-payments"];
-    let (_, folder) = list(&sandbox["volumes"])[0].split_once(':').unwrap();
+    let (_, folder) = texts(&sandbox["volumes"])[0].split_once(':').unwrap();
     assert!(text(&sandbox["environment"]["SANDBOX_STATE_FILE"]).starts_with(folder));
     assert!(DOCKERFILE.contains(&format!("--owner ordersaga {folder}")));
 }

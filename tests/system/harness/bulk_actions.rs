@@ -4,9 +4,13 @@ use serde_json::Value;
 
 use super::{World, until_some};
 
+pub fn bulk_action_id(action: &Value) -> &str {
+    action["bulkActionId"].as_str().unwrap()
+}
+
 impl World {
     pub async fn bulk_action(&self, started: &Value) -> Value {
-        let path = format!("/v1/bulk-actions/{}", started["bulkActionId"].as_str().unwrap());
+        let path = format!("/v1/bulk-actions/{}", bulk_action_id(started));
         self.order.get(&path).by_admin().persist().await.expect(200)
     }
 

@@ -51,6 +51,7 @@ use std::{
 };
 
 pub use self::{
+    bulk_actions::bulk_action_id,
     call::{Answer, Call, SECRET, client, token},
     cli::Printed,
     commands::Foreign,

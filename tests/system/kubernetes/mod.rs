@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use sqlx::{Connection, PgConnection, postgres::PgConnectOptions};
 
 use self::{cluster::Cluster, node::Node};
-use crate::harness::{SECRET, World, until, until_some};
+use crate::harness::{SECRET, World, list, until, until_some};
 
 const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy/helm");
 const PAGE: &str = include_str!("../../../docs/kubernetes.md");
@@ -133,7 +133,7 @@ async fn the_objects_fit_the_pods(cluster: &Cluster) {
             assert_eq!(cluster.pods_with(object.pointer(path).unwrap()).await, pods, "{kind}");
         }
         let migrations_variables = list(&pods[0]["spec"]["initContainers"][0]["env"]);
-        assert_eq!(migrations_variables.iter().map(|entry| text(&entry["name"])).collect::<Vec<_>>(), ["DATABASE_URL"]);
+        assert_eq!(migrations_variables.map(|entry| text(&entry["name"])).collect::<Vec<_>>(), ["DATABASE_URL"]);
     }
     let rule = cluster.get("prometheusrule shop-alerts").await;
     assert_eq!(rule["spec"], serde_yaml_ng::from_str::<Value>(ALERTS).unwrap());
@@ -227,8 +227,4 @@ fn hold_minutes(order: &Value) -> i64 {
 
 fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
-}
-
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
 }

@@ -49,7 +49,7 @@ impl Node<'_> {
         let name = format!("{}-{}", text(&pod["metadata"]["name"]), text(&container["name"]));
         let root = self.world.folder.join(&name).display().to_string();
         for mount in list(&container["volumeMounts"]) {
-            let volume = list(&pod["spec"]["volumes"]).iter().find(|volume| volume["name"] == mount["name"]).unwrap();
+            let volume = list(&pod["spec"]["volumes"]).find(|volume| volume["name"] == mount["name"]).unwrap();
             let folder = format!("{root}{}", text(&mount["mountPath"]));
             fs::create_dir_all(&folder).unwrap();
             for (key, value) in self.secret(&volume["secret"]["secretName"]).await {
@@ -59,7 +59,7 @@ impl Node<'_> {
 
         let mut command = Command::new(env!("CARGO_BIN_EXE_ordersaga"));
         assert!(container["command"].is_null(), "the image's entry point is the binary");
-        command.args(list(&container["args"]).iter().map(text)).env_clear();
+        command.args(list(&container["args"]).map(text)).env_clear();
         for variable in list(&container["env"]) {
             let reference = &variable["valueFrom"]["secretKeyRef"];
             let value = match variable["value"].as_str() {

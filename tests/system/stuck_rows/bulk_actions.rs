@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{finish_healthy, of_order};
-use crate::harness::{Obstacle, World, id};
+use crate::harness::{Obstacle, World, bulk_action_id, id};
 
 /// A new option, and orders that hold all its units.
 async fn sell_out(world: &World, option: &str, units: i64) -> Vec<Value> {
@@ -18,10 +18,6 @@ async fn sell_out(world: &World, option: &str, units: i64) -> Vec<Value> {
 async fn cancel_all(world: &World, option: &str) -> Value {
     let call = world.order.post("/v1/bulk-actions").by_admin().new_key();
     call.json(json!({"action": "CANCEL", "optionIds": [option]})).persist().await.expect(202)
-}
-
-fn id_of(action: &Value) -> &str {
-    action["bulkActionId"].as_str().unwrap()
 }
 
 #[tokio::test]
@@ -54,8 +50,9 @@ async fn a_locked_order_is_waited_for_and_a_stuck_action_holds_up_no_other() {
         assert_eq!((&waiting["status"], &waiting["failed"]), (&json!("RUNNING"), &json!(0)));
         world.stock_becomes(&option, [9, 1, 0]).await;
 
-        let row =
-            obstacle.put_on(&world.order_db, "bulk_actions", &format!("bulk_action_id = '{}'", id_of(&action))).await;
+        let row = obstacle
+            .put_on(&world.order_db, "bulk_actions", &format!("bulk_action_id = '{}'", bulk_action_id(&action)))
+            .await;
         locked_order.free().await;
         stuck.push((row, action, option));
     }
@@ -64,7 +61,7 @@ async fn a_locked_order_is_waited_for_and_a_stuck_action_holds_up_no_other() {
     assert_eq!(world.ended_bulk_action(&cancel_all(&world, "OTHER").await).await["done"], 2);
 
     for (row, action, option) in stuck {
-        row.is_named_by(&world.order, id_of(&action)).await;
+        row.is_named_by(&world.order, bulk_action_id(&action)).await;
         row.free().await;
         let action = world.ended_bulk_action(&action).await;
         assert_eq!([&action["done"], &action["failed"]], [10, 0]);

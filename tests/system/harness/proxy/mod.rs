@@ -1,5 +1,8 @@
 //! A network that fails on command, between a service and a server.
 
+mod broker_answers;
+mod commits;
+
 use std::{
     io,
     sync::{
@@ -17,6 +20,10 @@ use tokio::{
 };
 use tokio_util::task::AbortOnDropHandle;
 
+use self::{
+    broker_answers::BrokerAnswers,
+    commits::{Commit, Commits},
+};
 use super::TIMEOUT;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,16 +38,6 @@ pub enum Link {
         after: bool,
         silent: bool,
     },
-}
-
-const COMMIT: &[u8] = b"Q\0\0\0\x0bCOMMIT\0";
-/// Only a shortcut's statement has this, and that commits by itself.
-const GUARD: &str = "require_rows(";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Commit {
-    OfTransaction,
-    Shortcut,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -152,74 +149,4 @@ async fn carry(
         }
     }
     Ok(())
-}
-
-/// Tells which of a connection's messages to PostgreSQL ask for a commit.
-#[derive(Default)]
-struct Commits {
-    /// The names of its prepared statements that commit by themselves.
-    shortcuts: Vec<Vec<u8>>,
-}
-
-impl Commits {
-    fn asked_by(&mut self, sent: &[u8]) -> Option<Commit> {
-        // After its type and its length, a Parse has a name and a query, and a Bind has a portal and that name.
-        let mut texts = sent.get(5..).unwrap_or_default().split(|byte| *byte == 0);
-        match (sent[0], texts.next(), texts.next()) {
-            (b'P', Some(name), Some(query)) if String::from_utf8_lossy(query).contains(GUARD) => {
-                self.shortcuts.push(name.to_vec());
-                None
-            }
-            (b'B', _, Some(name)) if self.shortcuts.iter().any(|known| known == name) => Some(Commit::Shortcut),
-            _ => sent.ends_with(COMMIT).then_some(Commit::OfTransaction),
-        }
-    }
-}
-
-/// A broker tells its clients where to connect, near the start of an answer. They must come through the proxy again, since
-/// a client that has once learnt the real address is never cut off.
-struct BrokerAnswers {
-    real: Vec<u8>,
-    shown: Vec<u8>,
-    unfinished: Vec<u8>,
-}
-
-impl BrokerAnswers {
-    fn between(broker: u16, proxy: u16) -> Self {
-        let [real, shown] = [broker, proxy].map(address);
-        Self { real, shown, unfinished: Vec::new() }
-    }
-
-    /// Returns the answers that `read` completes. One read may hold several, or a part of one.
-    fn pass(&mut self, read: &[u8]) -> Vec<u8> {
-        self.unfinished.extend_from_slice(read);
-        let mut passed = 0;
-        while let Some((length, rest)) = self.unfinished[passed..].split_first_chunk_mut::<4>()
-            && let Some(answer) = rest.get_mut(..u32::from_be_bytes(*length) as usize)
-        {
-            if let Some(place) = answer.windows(self.real.len()).take(128).position(|bytes| bytes == self.real) {
-                answer[place..place + self.real.len()].copy_from_slice(&self.shown);
-            }
-            passed += length.len() + answer.len();
-        }
-        let rest = self.unfinished.split_off(passed);
-        std::mem::replace(&mut self.unfinished, rest)
-    }
-}
-
-fn address(port: u16) -> Vec<u8> {
-    [&b"127.0.0.1"[..], &u32::from(port).to_be_bytes()].concat()
-}
-
-#[test]
-fn no_answer_names_the_broker_however_the_reads_fall() {
-    let three_answers = |port| {
-        let body = [vec![0; 20], address(port), vec![0; 200]].concat();
-        [&(body.len() as u32).to_be_bytes()[..], &body].concat().repeat(3)
-    };
-    for read_length in [1, 30, 300, 1000] {
-        let mut answers = BrokerAnswers::between(9092, 19092);
-        let passed = Vec::from_iter(three_answers(9092).chunks(read_length).flat_map(|read| answers.pass(read)));
-        assert_eq!(passed, three_answers(19092), "in reads of {read_length}");
-    }
 }
