@@ -14,6 +14,7 @@ use super::{
     crowd::{Customer, EXCHANGE, Visit},
     events::webhooks_are_delivered,
     feed::Feed,
+    is_long_run,
     liveness::PROBER,
     money,
     regulars::{self, Sequence},
@@ -102,6 +103,9 @@ pub async fn everything(stage: &Stage, customers: &[Customer], sequences: Vec<Se
     ]);
     stage.say(format!("{} orders, of which {paid} were paid. Charges {charges:?}. Also {others:?}", of_clients.len()));
     assert!(3 * paid >= of_clients.len() && charges.len() == 4, "the clients did too little for this to mean much");
+    if is_long_run() {
+        assert!(others.values().all(|count| *count > 0), "the clients have left something out: {others:?}");
+    }
 }
 
 /// An erased order has lost its metadata, and is known only by the id that its client was told.

@@ -61,6 +61,11 @@ fn seed() -> u64 {
     setting("FAULT_SEED", 1) as u64
 }
 
+/// It has time for more pairs of faults, and for the clients' rarest choices.
+fn is_long_run() -> bool {
+    setting("FAULTS", 0) >= 200
+}
+
 async fn play(stage: Stage, mut schedule: Schedule, goal: &Goal) {
     let mut nemesis = Nemesis::new(&stage, schedule.seed);
     let seed = schedule.seed;

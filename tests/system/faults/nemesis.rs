@@ -18,7 +18,7 @@ use super::{
     owner, restoring,
     stage::{Side, Stage},
 };
-use crate::harness::{Link, Replica, id, standby, until};
+use crate::harness::{Link, Replica, standby, until};
 
 /// What health says of orders that do not settle.
 const STALLED: [&str; 2] = ["has not reached Kafka", "has not answered"];
@@ -193,7 +193,7 @@ impl Round<'_> {
                 stage.events.lock().await.read(world).await;
                 kafka.kill().await.unwrap();
                 signal(Signal::SIGCONT);
-                self.work_goes_on(0, &[Part::Kafka]).await;
+                self.do_without_kafka().await;
                 kafka.wipe().await.unwrap();
             }
             Strike::LeaderKilled => {
@@ -218,7 +218,7 @@ impl Round<'_> {
         let world = &self.stage.world;
         let order = liveness::place(&world.order, PROBE).await;
         tokio::join!(sleep(self.lasts), self.work_goes_on(0, &[Part::Kafka]));
-        let read = world.order.get(&format!("/v1/orders/{}", id(&order))).by_backend().persist().await.expect(200);
+        let read = world.read(&order).await;
         assert_eq!(read["status"], "PENDING", "Kafka is not away");
         if self.is_long {
             liveness::health_says(&[&world.order], &STALLED).await;
@@ -268,7 +268,7 @@ impl Round<'_> {
                 until("the other replica has the lease", async || lease().await != before).await;
             }
             let has_moved = lease().await.0 != holder;
-            if has_moved && self.is_long {
+            if has_moved {
                 self.work_goes_on(1 - number, &[]).await;
             }
             replica.process().signal(Signal::SIGCONT);

@@ -4,10 +4,11 @@ use std::{collections::BTreeMap, fmt, time::Duration};
 
 use rand::{SeedableRng, rngs::StdRng, seq::SliceRandom};
 
-use super::{lasting::Lasting, nemesis::Strike, stage::Side};
+use super::{is_long_run, lasting::Lasting, nemesis::Strike, stage::Side};
 use crate::harness::{Link, Obstacle, Trap};
 
 const PROXY_PAGE: &str = "<html><body>This is the company's proxy.</body></html>";
+const FORWARDING_PROXY: Trap = Trap::Proxy { forwards: true, status: 403, body: PROXY_PAGE };
 
 pub struct Schedule {
     pub seed: u64,
@@ -33,7 +34,7 @@ impl Schedule {
             strikes.push(Network(side, Link::FailsAtCommit { after, silent }));
         }
         let proxy = match side {
-            Side::Order => Trap::Proxy { forwards: true, status: 403, body: PROXY_PAGE },
+            Side::Order => FORWARDING_PROXY,
             Side::Inventory => Trap::Proxy { forwards: false, status: 200, body: PROXY_PAGE },
         };
         let mut lasting = vec![Lasting::SkewedClock, Lasting::EndpointFailing, Lasting::Provider(proxy)];
@@ -45,8 +46,12 @@ impl Schedule {
     pub fn of_kafka(seed: u64) -> Self {
         use Lasting::*;
         let strikes = vec![Strike::KafkaKilled, Strike::KafkaFrozen, Strike::KafkaWiped];
-        let lasting =
+        let mut lasting =
             vec![ProviderKilled, Provider(Trap::After), ReplicaDown(Side::Order), ReplicaDown(Side::Inventory)];
+        if is_long_run() {
+            lasting.extend([SkewedClock, EndpointFailing]);
+            lasting.extend([StuckRows(Side::Order, Obstacle::Lock), StuckRows(Side::Inventory, Obstacle::Trigger)]);
+        }
         Self::new(strikes, lasting, seed * 4 + 2)
     }
 
@@ -55,7 +60,10 @@ impl Schedule {
         use Lasting::*;
         let strikes = vec![Strike::PostgresKilled, Strike::Failover, Strike::PartitionOffline];
         let slow = Trap::Slow(Duration::from_secs(3));
-        let lasting = vec![Provider(slow), Provider(Trap::AnswerAfter(500)), ReplicaDown(Side::Order)];
+        let mut lasting = vec![Provider(slow), Provider(Trap::AnswerAfter(500)), ReplicaDown(Side::Order)];
+        if is_long_run() {
+            lasting.extend([EndpointFailing, Provider(FORWARDING_PROXY)]);
+        }
         Self::new(strikes, lasting, seed * 4 + 3)
     }
 
