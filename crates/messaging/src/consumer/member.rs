@@ -73,7 +73,7 @@ impl Member {
         let consumer: StreamConsumer<_> = kafka
             .config(&[TUNING, &timing].concat(), REQUIRED)
             .set("group.id", group)
-            .create_with_context(Reporter(status.clone()))?;
+            .create_with_context(Reporter::new(status.clone()))?;
         consumer.subscribe(&topics.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>())?;
         Ok(Self {
             consumer,
@@ -157,7 +157,7 @@ impl Member {
 
     /// Commits the stored offsets and leaves the group.
     pub async fn leave(self) {
-        self.status.set_in_group(false);
+        self.consumer.context().note_leaving();
         let _closed = close_in_background(self.consumer).await;
     }
 

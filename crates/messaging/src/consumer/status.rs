@@ -54,7 +54,7 @@ impl ConsumerStatus {
         self.in_group.load(Relaxed)
     }
 
-    pub(super) fn set_in_group(&self, in_group: bool) {
+    fn set_in_group(&self, in_group: bool) {
         self.in_group.store(in_group, Relaxed);
     }
 
@@ -64,19 +64,63 @@ impl ConsumerStatus {
 }
 
 /// Fills a [`ConsumerStatus`] from librdkafka's periodic statistics.
-pub struct Reporter(pub Arc<ConsumerStatus>);
+pub struct Reporter {
+    status: Arc<ConsumerStatus>,
+    has_left: AtomicBool,
+}
+
+impl Reporter {
+    pub fn new(status: Arc<ConsumerStatus>) -> Self {
+        Self { status, has_left: AtomicBool::new(false) }
+    }
+
+    /// A client can take minutes to close, and has statistics all that time. The status is then the next member's.
+    pub fn note_leaving(&self) {
+        self.has_left.store(true, Relaxed);
+        self.status.set_in_group(false);
+    }
+}
 
 impl ClientContext for Reporter {
     fn stats(&self, statistics: Statistics) {
+        if self.has_left.load(Relaxed) {
+            return;
+        }
         let steady = statistics.cgrp.filter(|group| group.state == "up" && group.join_state == "steady");
-        self.0.has_no_partition.store(steady.as_ref().is_some_and(|group| group.assignment_size == 0), Relaxed);
-        self.0.set_in_group(steady.is_some());
+        self.status.has_no_partition.store(steady.as_ref().is_some_and(|group| group.assignment_size == 0), Relaxed);
+        self.status.set_in_group(steady.is_some());
         let assigned = statistics.topics.values().flat_map(|topic| topic.partitions.values()).filter(|p| p.desired);
         // Before a partition's first offset is stored its lag is unknown, and what has been fetched stands in.
         let lag = assigned
             .map(|p| if p.consumer_lag_stored >= 0 { p.consumer_lag_stored } else { p.consumer_lag.max(p.fetchq_cnt) });
-        self.0.lag.store(lag.sum(), Relaxed);
+        self.status.lag.store(lag.sum(), Relaxed);
     }
 }
 
 impl ConsumerContext for Reporter {}
+
+#[cfg(test)]
+mod tests {
+    use rdkafka::statistics::ConsumerGroup;
+
+    use super::*;
+
+    fn statistics(join_state: &str) -> Statistics {
+        let group = ConsumerGroup { state: "up".into(), join_state: join_state.into(), ..ConsumerGroup::default() };
+        Statistics { cgrp: Some(group), ..Statistics::default() }
+    }
+
+    #[test]
+    fn a_member_that_has_left_no_longer_speaks_for_the_consumer() {
+        let status = Arc::<ConsumerStatus>::default();
+        let [old, new] = [(); 2].map(|()| Reporter::new(status.clone()));
+        old.stats(statistics("steady"));
+        old.note_leaving();
+        old.stats(statistics("steady"));
+        assert!(!status.is_in_group());
+
+        new.stats(statistics("steady"));
+        old.stats(statistics("wait-join"));
+        assert_eq!(status.obstacle(), None);
+    }
+}
