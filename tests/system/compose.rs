@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::harness::{conda, list};
+use crate::harness::{conda, list, text};
 
 const COMPOSE: &str = include_str!("../../docker-compose.yml");
 const DOCKERFILE: &str = include_str!("../../Dockerfile");
@@ -27,10 +27,6 @@ fn ours() -> BTreeMap<String, Value> {
     let ours: BTreeMap<_, _> = services().into_iter().filter(|(_, service)| service["build"] == ".").collect();
     assert!(ours.contains_key("order") && ours.contains_key("inventory"));
     ours
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
 }
 
 fn texts(value: &Value) -> Vec<&str> {

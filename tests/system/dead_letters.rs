@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::harness::{Foreign, World, until};
+use crate::harness::{Foreign, World, text, until};
 
 #[tokio::test]
 async fn a_dead_letter_is_applied_once_when_its_cause_is_gone() {
@@ -66,8 +66,4 @@ async fn parked_records_go_out_in_order_after_a_replay_or_a_discard() {
     world.order.post(&format!("/v1/dead-letters/{}/replay", text(&parked[3]["id"]))).by_admin().await.expect(202);
     assert_eq!(values("b", 2).await, [1, 2]);
     world.finish().await;
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap()
 }

@@ -4,12 +4,10 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+pub use crate::harness::text;
+
 pub fn number(value: &Value) -> i64 {
     value.as_i64().unwrap()
-}
-
-pub fn text(value: &Value) -> &str {
-    value.as_str().unwrap()
 }
 
 pub fn by<'a>(all: &'a [Value], pointer: &str) -> HashMap<&'a str, Vec<&'a Value>> {

@@ -65,7 +65,7 @@ pub use self::{
     queue::QUEUE,
     replica::Replica,
     shared::unique,
-    shop::{id, items, list, merged, verdict},
+    shop::{id, items, list, merged, text, verdict},
     stuck::{Obstacle, StuckRow},
     topics::Topics,
     toss::TOSS_KEY,

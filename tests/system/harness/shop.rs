@@ -9,6 +9,10 @@ pub fn items(lines: &[(&str, i64)]) -> Value {
     json!({"items": items})
 }
 
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
+}
+
 /// Nothing, unless `value` is an array.
 pub fn list(value: &Value) -> impl Iterator<Item = &Value> {
     value.as_array().into_iter().flatten()

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use sqlx::{Connection, PgConnection, postgres::PgConnectOptions};
 
 use self::{cluster::Cluster, node::Node};
-use crate::harness::{SECRET, World, list, until, until_some};
+use crate::harness::{SECRET, World, list, text, until, until_some};
 
 const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy/helm");
 const PAGE: &str = include_str!("../../../docs/kubernetes.md");
@@ -223,8 +223,4 @@ async fn pods_become(cluster: &Cluster, service: &str, images: &[&str]) -> Vec<V
 fn hold_minutes(order: &Value) -> i64 {
     let end: DateTime<Utc> = text(&order["holdExpiresAt"]).parse().unwrap();
     ((end - Utc::now()).num_seconds() + 30) / 60
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
 }

@@ -1,6 +1,6 @@
 //! What the migrations make of orders that were handed over as a whole, and of units that were written off.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{
     formats::lines,
@@ -8,7 +8,7 @@ use super::{
     release::restore,
     shop::UpgradedShop,
 };
-use crate::harness::{Answer, World, until};
+use crate::harness::{Answer, World, text, until};
 
 /// States that release 2 could reach, and that its fixture lacks. Each is an order of two vases.
 const FURTHER_SCENES: &str = r#"
@@ -84,8 +84,4 @@ pub async fn the_counts_go_on(shop: &UpgradedShop) {
     assert_eq!(on_hand().await, before + 1);
     shop.act("erased", "fulfil").by_backend().await.expect(200);
     assert_eq!(on_hand().await, before);
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap()
 }
